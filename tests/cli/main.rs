@@ -20,6 +20,7 @@ mod packages;
 mod project;
 mod ranges;
 mod records;
+mod released;
 mod repositories;
 mod rules;
 mod symbols;

@@ -1,0 +1,465 @@
+//! Every later version opens and honours what release 1 wrote, as frozen in `tests/fixtures/release-1`.
+//!
+//! Only the command line is asked, since a later version may keep its copies elsewhere.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+const FORM: &str = "src/cart-form.ts";
+const SEED: &str = "scripts/seed.sh";
+const IDEAS: &str = "docs/ideas.txt";
+const PAUSED: &str = "paused.txt";
+const CLIENTS: &str = "claude codex gemini opencode copilot cursor antigravity";
+
+fn frozen(path: &str) -> PathBuf {
+    project_file("tests/fixtures/release-1").join(path)
+}
+
+/// Each file under `dir`, with the path that it had in its repository.
+fn shelved(dir: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let files = |item: fs::DirEntry| {
+        let name = item.file_name().into_string().unwrap();
+        let name = PathBuf::from(name.strip_prefix('_').unwrap_or(&name));
+        if !item.path().is_dir() {
+            return vec![(item.path(), name)];
+        }
+        shelved(&item.path()).into_iter().map(|(file, path)| (file, name.join(path))).collect()
+    };
+    fs::read_dir(dir).unwrap().map(Result::unwrap).flat_map(files).collect()
+}
+
+fn thawed(scene: &str) -> Repo {
+    let repo = Repo::new();
+    repo.sh(&format!(
+        "set -e; rm -rf .git ./*; git init -q --template=; scene='{}'
+        git index-pack --stdin < \"$scene/objects.pack\"
+        while read -r id name; do echo \"create $name $id\"; done < \"$scene/refs.txt\" | git update-ref --stdin
+        git update-index --index-info < \"$scene/index.txt\"
+        if [ -d \"$scene/files/_.git/hooks\" ]; then git config handoff.binary ~/bin/handoff; fi",
+        frozen(scene).display()
+    ));
+    for (file, path) in shelved(&frozen(scene).join("files")) {
+        let to = repo.root.join(&path);
+        fs::create_dir_all(to.parent().unwrap()).unwrap();
+        // Another process makes the copy: a hook that this one had open could not be run.
+        if path.starts_with(".git") {
+            repo.sh(&format!("cp '{}' '{}'", file.display(), to.display()));
+        } else {
+            fs::copy(file, &to).unwrap();
+            // The frozen sessions know files by their size and this time.
+            let time = UNIX_EPOCH + Duration::from_secs(1_700_000_000);
+            fs::File::open(to).unwrap().set_modified(time).unwrap();
+        }
+    }
+    repo.sh("git update-index -q --refresh");
+    repo
+}
+
+/// The name that release 1 gave its one copy of this kind.
+fn copy_named(kind: &str) -> String {
+    let refs = fs::read_to_string(frozen("records/refs.txt")).unwrap();
+    refs.split(['/', '\n']).find(|name| name.starts_with(&format!("{kind}-"))).unwrap().to_owned()
+}
+
+impl Repo {
+    /// Claude Code's hook, which must exit 0. Returns its reply.
+    #[track_caller]
+    pub fn claude_hook(&self, session: &str, event: &str, mut payload: Value) -> String {
+        payload["hook_event_name"] = json!(event);
+        payload["session_id"] = json!(session);
+        payload["cwd"] = json!(self.root);
+        let ran = self.feed("handoff hook claude", payload.to_string());
+        assert_eq!(ran.code, 0, "{payload}: {}", ran.said());
+        ran.stdout
+    }
+}
+
+#[track_caller]
+fn assert_holds(repo: &Repo, path: &str, bytes: &[u8], is_executable: bool) {
+    assert_eq!(fs::read(repo.root.join(path)).unwrap(), bytes, "{path}");
+    assert_eq!(repo.run(&format!("test -x {path}")).code == 0, is_executable, "{path}");
+}
+
+#[track_caller]
+fn assert_as_frozen(repo: &Repo, paths: &[&str]) {
+    for path in paths {
+        let bytes = fs::read(frozen("records/files").join(path)).unwrap();
+        assert_holds(repo, path, &bytes, path.ends_with(".sh"));
+    }
+}
+
+#[test]
+fn lists_still_block_and_their_remedies_mend() {
+    let repo = thawed("records");
+    repo.passes("");
+    let drop = |sql: &str| format!("echo '{sql}' > db/008.sql");
+    for (damage, rule, path) in [
+        (format!("rm {BADGE}"), "preserved-deleted", BADGE),
+        (format!("echo '-- x' >> {MIGRATION}"), "preserved-modified", MIGRATION),
+        ("rm scripts/expire.sh".into(), "preserved-deleted", "scripts/expire.sh"),
+        (format!("perl -pi -e s/0.05/0.5/ {CART}"), "preserved-modified", CART),
+        (format!("perl -pi -e s/100/200/ {CART_TEST}"), "preserved-modified", CART_TEST),
+        ("echo '// x' >> src/coupons.ts".into(), "preserved-modified", "src/coupons.ts"),
+        ("rm src/search.ts".into(), "preserved-deleted", "src/search.ts"),
+        ("echo 'let x;' > src/wishlist.ts".into(), "resumed-rewritten", "src/wishlist.ts"),
+        (format!("rm {LIST}"), "contract-weakened", LIST),
+    ] {
+        repo.sh(&damage);
+        repo.sh(&repo.blocks("--no-scope", rule, path).remedy.unwrap());
+        repo.sh(&format!("git diff --exit-code HEAD -- {path}"));
+    }
+    for damage in [
+        drop("DROP TABLE members;"),
+        drop("DROP TABLE loyalty_ledger;"),
+        drop("ALTER TABLE orders DROP COLUMN loyalty_points;"),
+    ] {
+        repo.sh(&damage);
+        repo.blocks("--no-scope", "schema-dropped", "db/008.sql");
+    }
+    repo.append(MAIN, "import { earn } from \"./loyalty/points\";\n");
+    repo.blocks("--no-scope", "suspended-wired", MAIN);
+}
+
+#[test]
+fn what_was_lowered_stays_lowered() {
+    let repo = thawed("records");
+    repo.sh(&format!("rm src/chat.ts {LOYALTY_TEST}"));
+    ["src/search.ts", "src/wishlist.ts", "src/routes.ts"].iter().for_each(|path| repo.edit(path));
+    repo.write("db/008.sql", "ALTER TABLE orders DROP COLUMN note;\n");
+    repo.passes("--no-scope");
+    for base in repo.sh("git rev-list HEAD").lines() {
+        repo.sh(&format!("handoff check --base {base} --no-scope"));
+    }
+}
+
+#[test]
+fn records_can_be_edited_and_lose_nothing() {
+    let repo = thawed("records");
+    let shown = |id: &str| repo.json(&format!("handoff show {id} --format json"));
+    let (task, list) = (shown("checkout"), shown("loyalty"));
+    repo.sh("handoff update --next Receipts && handoff suspend loyalty package.json");
+    assert_eq!(missing("", &task, &shown("checkout")), None);
+    assert_eq!(missing("", &list["list"], &shown("loyalty")["list"]), None);
+    assert_has(&(repo.read(TASK) + &repo.read(LIST)), &["Receipts", "package.json"]);
+    repo.passes("");
+}
+
+#[test]
+fn the_task_and_the_config_still_apply() {
+    let repo = thawed("records");
+    repo.edit("docs/guide.md");
+    repo.passes("");
+    repo.edit("package.json");
+    repo.blocks("", "out-of-scope", "package.json");
+    repo.replace(CART_TEST, "test(\"adds", "test.skip(\"adds");
+    repo.blocks("", "test-weakened", CART_TEST);
+    assert_has(&thawed("installed").sh("handoff brief"), &["只读", PAUSED]);
+}
+
+#[test]
+fn a_resumed_list_is_released_when_its_task_is_done() {
+    let repo = thawed("records");
+    repo.sh("handoff update checkout --state cancelled");
+    repo.commit();
+    repo.sh("handoff update resume-wishlist --state active --hand-over && handoff verify && handoff done");
+    assert_eq!(repo.json("handoff show wishlist --format json")["list"]["state"], "released");
+}
+
+/// Before and after a write, at which a later version may move the copies.
+fn with_old_copies(check: impl Fn(&Repo)) {
+    for write in ["true", "handoff suspend extra package.json --reason Later"] {
+        let repo = thawed("records");
+        repo.sh(&format!("{write} && git gc -q --prune=now"));
+        check(&repo);
+    }
+}
+
+#[test]
+fn records_that_were_never_committed_come_back_with_their_files() {
+    with_old_copies(|repo| {
+        repo.sh("handoff restore gift");
+        assert_holds(repo, "src/gift/card.bin", b"gift\0\xff\r\n", false);
+        assert_holds(repo, "src/gift/send.sh", b"#!/bin/sh\necho gift\n", true);
+        repo.sh("handoff restore banner && rm -r src/gift");
+        assert_holds(repo, "src/banner.ts", b"export const banner = 1;\n", false);
+        assert_has(&repo.sh("handoff show banner"), &["Show a banner"]);
+        repo.blocks("", "preserved-deleted", "src/gift/card.bin");
+    });
+}
+
+#[test]
+fn inherited_work_comes_back() {
+    with_old_copies(|repo| {
+        repo.sh(&format!("rm {SEED} && git checkout -q {MAIN} && handoff restore checkout"));
+        assert_as_frozen(repo, &[SEED, MAIN]);
+    });
+}
+
+#[test]
+fn saved_copies_restore_their_exact_bytes() {
+    with_old_copies(|repo| {
+        repo.sh(&format!("handoff restore {}", copy_named("replaced")));
+        assert_holds(repo, POINTS, b"only on disk\0\xff", false);
+        repo.sh(&format!("handoff restore {} {POINTS}", copy_named("unstaged")));
+        assert_holds(repo, POINTS, b"only staged\r\n", false);
+        repo.sh(&format!("rm {IDEAS} {SEED} {FORM} && git checkout -q {MAIN}"));
+        repo.sh(&format!("handoff restore {}", copy_named("session")));
+        assert_as_frozen(repo, &[IDEAS, SEED, FORM, MAIN]);
+    });
+}
+
+#[test]
+fn the_copy_made_while_git_was_read_only_is_kept_and_not_committed() {
+    let files = shelved(&frozen("records/files"));
+    let is_it = |path: &&str| path.contains("/replaced-");
+    let copy = files.iter().filter_map(|(_, path)| path.to_str()).find(is_it).unwrap();
+    let name = copy.split('/').find(|name| name.starts_with("replaced-")).unwrap();
+    with_old_copies(|repo| {
+        repo.sh("handoff verify && git add -A");
+        assert_lacks(&repo.sh("git ls-files"), &[name]);
+        // It is where the owner was told, or else `restore` knows its name.
+        repo.sh(&format!("cp {copy} src/coupons.ts || handoff restore {name}"));
+        assert_holds(repo, "src/coupons.ts", b"replaced in a sandbox\r\n", false);
+    });
+}
+
+#[test]
+fn a_run_goes_on_and_the_old_evidence_and_review_close_the_task() {
+    let repo = thawed("records");
+    repo.exits(1, "handoff done");
+    assert_has(&repo.sh("handoff step brief mail"), &["\"fields\": 3", FORM]);
+    repo.sh("handoff run --with 'echo $HANDOFF_STEP >> ~/calls; cat > ~/$HANDOFF_STEP.md'");
+    assert_eq!(repo.read("../calls"), "pay\nship\nstyle\npolish\n");
+    assert_has(&repo.read("../pay.md"), &["exit 3"]);
+    repo.sh("handoff done");
+}
+
+#[test]
+fn finished_steps_are_rewound_with_their_files() {
+    with_old_copies(|repo| {
+        repo.sh("handoff step rewind mail --files");
+        assert_holds(repo, FORM, b"export const form = 1;\n", false);
+        repo.sh("handoff step rewind form --files");
+        assert!(!repo.exists(FORM));
+        assert_as_frozen(repo, &[IDEAS, SEED, MAIN]);
+    });
+}
+
+#[test]
+fn an_old_session_still_reports_wiped_work() {
+    for session in ["working", "waiting"] {
+        let repo = thawed("records");
+        let after = || repo.claude_hook(session, "PostToolUse", json!({ "tool_name": "Bash" }));
+        if session == "waiting" {
+            repo.claude_hook(session, "UserPromptSubmit", json!({ "prompt": "Tidy up" }));
+        }
+        assert_eq!(after(), "");
+        repo.sh(&format!("rm {IDEAS}"));
+        let report = after();
+        assert_has(&repo.claude_hook(session, "Stop", json!({})), &["block", IDEAS]);
+        let fix = report.split_once("fix: ").unwrap_or_else(|| panic!("no fix in `{report}`")).1;
+        repo.sh(fix.split(['\\', '"']).next().unwrap());
+        assert_as_frozen(&repo, &[IDEAS]);
+    }
+}
+
+/// A commit, a merge and a push that delete the paused file are stopped, and harmless ones are not.
+fn assert_guarded(repo: &Repo) {
+    repo.sh("git switch -qc older $(git rev-list --max-parents=0 HEAD) && git rm -q paused.txt");
+    repo.sh("git commit -q --no-verify -m Tidy && git switch -q main");
+    repo.sh("git init -q --bare ../origin && git remote add origin ../origin");
+    repo.sh("git commit -q --allow-empty -m Fine && git push -qu origin main");
+    for damage in [
+        "git switch -qc bad && git rm -q paused.txt && git commit -m Tidy",
+        "git commit -q --no-verify -m Tidy && git push origin bad:main",
+        "git switch -q main && git merge --no-edit older",
+    ] {
+        assert_has(&repo.exits(1, damage), &["preserved-deleted"]);
+    }
+}
+
+#[test]
+fn git_hooks_still_block_and_run_the_owners_hook() {
+    let repo = thawed("installed");
+    repo.sh("handoff doctor");
+    assert_guarded(&repo);
+    assert_eq!(repo.read("../calls"), "own\nown\n");
+}
+
+#[test]
+fn the_lines_given_to_hook_managers_still_block() {
+    let yaml = |repo: &Repo, file: &str| serde_yaml::from_str::<Value>(&repo.read(file)).unwrap();
+    for manager in ["husky", "lefthook", "pre-commit"] {
+        let repo = thawed("managers");
+        // Each script stands in for the manager's own, and has the mark that `doctor` knows it by.
+        for hook in ["pre-commit", "pre-merge-commit", "pre-push"] {
+            let (dir, script) = match (manager, hook) {
+                ("husky", _) => (".husky/_", format!("sh -e .husky/{hook} \"$@\"")),
+                ("lefthook", _) => {
+                    let run = &yaml(&repo, "lefthook.yml")[hook]["commands"]["handoff"]["run"];
+                    let run = run.as_str().unwrap().replace("'{1}'", "\"$1\"");
+                    (".git/hooks", run.replace("{files}", "lefthook.yml") + " # call_lefthook")
+                }
+                (_, "pre-commit") => {
+                    let config = yaml(&repo, ".pre-commit-config.yaml");
+                    let entry = config["repos"][0]["hooks"][0]["entry"].as_str().unwrap();
+                    (".git/hooks", format!("{entry} # hook-impl"))
+                }
+                _ => continue,
+            };
+            let install = format!(
+                "mkdir -p {dir} && cat > {dir}/{hook} && chmod +x {dir}/{hook} && git config core.hooksPath {dir}"
+            );
+            assert_eq!(repo.feed(&install, format!("#!/bin/sh\n{script}\n")).code, 0);
+        }
+        assert_has(&repo.sh("handoff doctor"), &[&format!("{manager} runs")]);
+        assert_guarded(&repo);
+    }
+}
+
+#[test]
+fn ci_jobs_still_block() {
+    let repo = thawed("installed");
+    let base = repo.sh("git rev-parse HEAD").trim().to_owned();
+    let event = json!({ "before": base, "ref": "refs/heads/main", "repository": { "default_branch": "main" } });
+    repo.write("../event.json", event.to_string());
+    let yaml = |file: &str| serde_yaml::from_str::<Value>(&repo.read(file)).unwrap();
+    let (github, gitlab) = (yaml(".github/workflows/handoff.yml"), yaml(".gitlab-ci.yml"));
+    let step = github["jobs"]["check"]["steps"].as_array().unwrap().last().unwrap();
+    repo.write("../github.sh", step["run"].as_str().unwrap());
+    let lines: Vec<String> = serde_json::from_value(gitlab["handoff"]["script"].clone()).unwrap();
+    repo.write("../gitlab.sh", lines.join("\n"));
+    for (change, code) in [("true", 0), ("rm paused.txt", 1)] {
+        repo.sh(change);
+        repo.commit();
+        for job in [
+            format!(
+                "GITHUB_ACTIONS=true GITHUB_EVENT_NAME=push GITHUB_EVENT_PATH=../event.json BEFORE={base} bash -e ../github.sh"
+            ),
+            format!(
+                "GITLAB_CI=true CI_DEFAULT_BRANCH=main CI_COMMIT_BRANCH=main CI_COMMIT_BEFORE_SHA={base} bash -e ../gitlab.sh"
+            ),
+        ] {
+            let script = format!("rm -rf ../ci && git clone -q . ../ci && cd ../ci && {job}");
+            assert_eq!(repo.exits(code, &script).contains("preserved-deleted"), code == 1);
+        }
+    }
+}
+
+#[test]
+fn each_clients_hooks_still_answer() {
+    let repo = thawed("installed");
+    let ask = |file: &str, event: &str, mut payload: Value| {
+        let pattern = format!("\"(command -v [^\"]* {event})\"");
+        let settings = repo.read(file);
+        let command = &regex::Regex::new(&pattern).unwrap().captures(&settings).unwrap()[1];
+        payload["cwd"] = json!(repo.root);
+        let ran = repo.feed(command, payload.to_string());
+        assert_eq!(ran.code, 0, "{command}: {}", ran.said());
+        ran.stdout
+    };
+    let rm = json!({ "command": "rm paused.txt" });
+    for (file, start, before, tool) in [
+        (".claude/settings.json", "SessionStart", "PreToolUse", "Bash"),
+        (".codex/hooks.json", "SessionStart", "PreToolUse", "Bash"),
+        (".gemini/settings.json", "SessionStart", "BeforeTool", "run_shell_command"),
+        (".cursor/hooks.json", "sessionStart", "preToolUse", "Shell"),
+        (".github/hooks/handoff.json", "sessionStart", "preToolUse", "bash"),
+    ] {
+        assert_has(&ask(file, start, json!({})), &[PAUSED, REASON]);
+        let call = match tool {
+            "bash" => json!({ "toolName": tool, "toolArgs": rm }),
+            _ => json!({ "tool_name": tool, "tool_input": rm }),
+        };
+        assert_has(&ask(file, before, call), &["deny", PAUSED]);
+    }
+    assert_has(&ask(".agents/hooks.json", "PreInvocation", json!({})), &[PAUSED, REASON]);
+
+    // This is what the frozen plugin sends.
+    let call = json!({ "input": { "tool": "bash", "sessionID": "one" }, "output": { "args": rm } });
+    assert_has(&repo.feed("handoff hook opencode before-tool", call.to_string()).stdout, &[PAUSED]);
+
+    repo.sh("rm paused.txt");
+    assert_has(&ask(".agents/hooks.json", "Stop", json!({})), &["handoff restore paused"]);
+}
+
+#[test]
+fn uninstall_gives_the_original_bytes_back() {
+    for (scene, targets) in [
+        ("installed", format!("git github gitlab {CLIENTS}")),
+        ("managers", "husky lefthook pre-commit".to_owned()),
+    ] {
+        let repo = thawed(scene);
+        repo.sh(&format!("handoff uninstall {targets}"));
+        let mut expected = vec![PathBuf::from(PAUSED)];
+        for (file, path) in shelved(&frozen("originals").join(scene)) {
+            let (original, now) = (fs::read(file).unwrap(), fs::read(repo.root.join(&path)));
+            // The block in AGENTS.md belongs to `init`, which has no undoing.
+            let is_back = |now: Vec<u8>| {
+                now == original || (path == Path::new("AGENTS.md") && now.starts_with(&original))
+            };
+            assert!(now.is_ok_and(is_back), "{}", path.display());
+            expected.push(path);
+        }
+        let left = repo.sh("find * .[!.]* .git/hooks \\( -path .git -o -path .handoff \\) -prune -o -type f -print");
+        let mut left: Vec<PathBuf> = left.lines().map(PathBuf::from).collect();
+        left.sort();
+        expected.sort();
+        assert_eq!(left, expected);
+    }
+}
+
+#[test]
+fn installing_again_keeps_one_working_guard() {
+    let repo = thawed("installed");
+    repo.sh(&format!("handoff init && handoff install {CLIENTS} && handoff doctor"));
+    assert_eq!(repo.read(".claude/settings.json").matches("hook claude PreToolUse").count(), 1);
+    assert_eq!(repo.read("AGENTS.md").matches("handoff:begin").count(), 1);
+    repo.commit();
+    assert_guarded(&repo);
+    assert_eq!(repo.read("../calls"), "own\nown\n");
+}
+
+/// The first thing in `old` that `new` lacks. Objects may gain keys, and arrays items.
+fn missing(at: &str, old: &Value, new: &Value) -> Option<String> {
+    // SARIF describes the tool too, whose version and descriptions of its rules move on.
+    let may_change = at.contains("/driver/") && (at.ends_with("/version") || at.ends_with("/text"));
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => old.iter().find_map(|(key, old)| {
+            let at = format!("{at}/{key}");
+            new.get(key).map_or(Some(format!("{at} is gone")), |new| missing(&at, old, new))
+        }),
+        (Value::Array(old), Value::Array(all)) => {
+            let mut rest = all.iter();
+            let is_lost = |old: &&Value| !rest.any(|new| missing(at, old, new).is_none());
+            old.iter().find(is_lost).map(|lost| format!("{at} lacks {lost}\n  and has {new}"))
+        }
+        (Value::String(_), Value::String(_)) if may_change => None,
+        // A search's score may differ in its last digits from one machine to the next.
+        (Value::Number(a), Value::Number(b)) if (a.as_f64()? - b.as_f64()?).abs() < 1e-9 => None,
+        _ => (old != new).then(|| format!("{at} was {old}, and is {new}")),
+    }
+}
+
+#[test]
+fn json_keeps_every_key_and_value() {
+    let answers = shelved(&frozen("json"));
+    assert!(answers.len() > 20);
+    let broken = answers.iter().filter_map(|(file, name)| {
+        let old: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+        let repo = thawed(old["scene"].as_str().unwrap());
+        let ran = repo.run(old["command"].as_str().unwrap());
+        let output = ran.stdout.replace(repo.root.parent().unwrap().to_str().unwrap(), "~");
+        let output = serde_json::from_str(&output).unwrap_or_else(|_| json!(ran.said()));
+        let lost = missing("exit", &old["exit"], &json!(ran.code));
+        let lost = missing("output", &old["output"], &output).or(lost)?;
+        Some(format!("{}: {lost}\n", name.display()))
+    });
+    let broken: String = broken.collect();
+    assert!(broken.is_empty(), "{broken}");
+}
