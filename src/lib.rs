@@ -12,9 +12,11 @@ mod git;
 mod import;
 mod install;
 mod preserve;
+mod project;
 mod report;
 mod simulate;
 mod store;
+mod tasks;
 
 use std::process::ExitCode;
 

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::OPENING;
-use super::harm::Harm;
 use super::session::Session;
-use crate::check::Project;
+use super::session::review::Harm;
+use crate::project::Project;
 
 pub(super) fn after_tool(project: &Project, name: &str) -> Result<Option<String>> {
     let repo = &project.repo;

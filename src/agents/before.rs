@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::preview::Preview;
 use super::refusal::{lost_handover, worded};
-use super::rehearsal::Rehearsal;
 use super::{hooks_off, root_of};
-use crate::check::{Options, Project, judge};
+use crate::check::{Options, judge};
 use crate::contract::{Config, Finding, Remedy, RepoPath, STATE_DIR, Severity};
+use crate::project::Project;
 use crate::simulate::{Effect, GitAction, ToolCall, effects};
 
 /// Why the call must not run, if it must not.
@@ -76,30 +77,30 @@ fn refusal_in(root: &Path, effects: &[&Effect], cwd: &Path) -> Result<Option<Str
             return Ok(Some(hooks_off::bypass(how)));
         }
     }
-    let mut rehearsal = Rehearsal::new(project, now)?;
-    effects.iter().try_for_each(|effect| rehearsal.play(effect, &index))?;
-    let mut edited = rehearsal.now.snapshot.clone();
-    rehearsal.edits.iter().for_each(|(path, entry)| edited.set(path.clone(), *entry));
+    let mut preview = Preview::new(project, now)?;
+    effects.iter().try_for_each(|effect| preview.play(effect, &index))?;
+    let mut edited = preview.now.snapshot.clone();
+    preview.edits.iter().for_each(|(path, entry)| edited.set(path.clone(), *entry));
     let changed: Vec<RepoPath> =
-        project.repo.diff(&rehearsal.now.snapshot, &edited)?.into_keys().collect();
+        project.repo.diff(&preview.now.snapshot, &edited)?.into_keys().collect();
     if changed.is_empty() {
         return Ok(None);
     }
-    let sides = project.simulated_sides(rehearsal.now.clone(), edited)?;
+    let sides = project.simulated_sides(preview.now.clone(), edited)?;
     let findings =
         judge(project, &sides, &Options { lenient: true, ..Options::here(project) })?.findings;
     let findings: Vec<Finding> =
-        findings.into_iter().filter(|finding| blocks(&rehearsal, finding)).collect();
+        findings.into_iter().filter(|finding| blocks(&preview, finding)).collect();
     if findings.is_empty() {
-        return lost_handover(&rehearsal, &changed);
+        return lost_handover(&preview, &changed);
     }
-    Ok(Some(worded(&rehearsal, findings, &project.repo.relative(cwd).unwrap_or_default())))
+    Ok(Some(worded(&preview, findings, &project.repo.relative(cwd).unwrap_or_default())))
 }
 
-fn blocks(rehearsal: &Rehearsal, finding: &Finding) -> bool {
+fn blocks(preview: &Preview, finding: &Finding) -> bool {
     let path = finding.fault.path.as_ref();
     // Taking back one's own edits is always within scope.
-    let is_mere_undo = path.is_some_and(|path| rehearsal.discarded.contains(path))
+    let is_mere_undo = path.is_some_and(|path| preview.discarded.contains(path))
         && !matches!(finding.fault.remedy, Some(Remedy::Restore { .. }));
     let loosens_config = finding.rule == "contract-changed" && path == Some(&Config::path());
     (finding.severity == Severity::Error || loosens_config) && !is_mere_undo

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::rehearsal::Rehearsal;
+use super::preview::Preview;
 use crate::contract::RepoPath;
 use crate::git::Snapshot;
 use crate::simulate::{GitAction, Ignored};
 
-impl Rehearsal<'_> {
+impl Preview<'_> {
     /// All but `git rm` need `now` to be the whole working tree, with `index` beside it.
     pub fn git(&mut self, dir: &Path, action: &GitAction, index: &Snapshot) -> Result<()> {
         let repo = &self.project.repo;

@@ -8,7 +8,7 @@ use crate::contract::setup::{
     GIT_HOOKS, GITHUB_WORKFLOW, GITLAB_CI, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS, hook_calls,
 };
 use crate::contract::text::{one_line, shell_words};
-use crate::preserve::Owner;
+use crate::project::Owner;
 use crate::simulate::{Bypass, Content, Effect};
 use crate::store;
 

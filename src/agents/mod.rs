@@ -3,12 +3,11 @@
 mod after;
 mod before;
 mod discards;
-mod harm;
 mod hooks_off;
 mod intent;
+mod preview;
 mod prompt;
 mod refusal;
-mod rehearsal;
 mod session;
 mod settings;
 mod start;
@@ -17,16 +16,15 @@ mod wire;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use session::Session;
+use wire::{Event, Reply};
 
-use crate::check::Project;
 use crate::contract::setup::hook_calls;
 use crate::contract::{Client, Problem};
 use crate::git::NotARepository;
-use crate::preserve::Owner;
+use crate::project::{Owner, Project};
 use crate::simulate::owner_command;
 use crate::store::read_text;
-use session::Session;
-use wire::{Event, Reply};
 
 /// Opens everything that is said to an agent. Some clients send a stop's reason back as a prompt, and this marks it.
 const OPENING: &str = "[handoff]";

@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::intent::{self, Intent};
 use super::session::Session;
 use super::{Host, OPENING};
-use crate::check::Project;
 use crate::contract::text::{listing, one_line, shell_words};
 use crate::contract::{Language, Level};
-use crate::preserve::{Owner, feature_words};
+use crate::preserve::feature_words;
+use crate::project::{Owner, Project};
 use crate::simulate::owner_command;
 
 pub(super) fn prompt(

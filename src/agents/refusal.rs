@@ -1,19 +1,18 @@
-//! Words the refusal of a rehearsed tool call, with the way forward.
+//! Words the refusal of a previewed tool call, with the way forward.
 
 use anyhow::Result;
 
 use super::OPENING;
-use super::rehearsal::Rehearsal;
+use super::preview::Preview;
 use crate::contract::text::{listing, one_line};
 use crate::contract::{Finding, ListState, Remedy, RepoPath};
-use crate::preserve::Owner;
+use crate::project::Owner;
 use crate::report::{Report, Style, findings_text, merged};
 
 /// What no rule of the check can see: a list edited by hand, and uncommitted work that would vanish without trace.
-pub(super) fn lost_handover(rehearsal: &Rehearsal, changed: &[RepoPath]) -> Result<Option<String>> {
-    let (project, records) = (rehearsal.project, &rehearsal.now.records);
-    let is_discarded =
-        |path: &RepoPath| rehearsal.discarded.contains(path) && changed.contains(path);
+pub(super) fn lost_handover(preview: &Preview, changed: &[RepoPath]) -> Result<Option<String>> {
+    let (project, records) = (preview.project, &preview.now.records);
+    let is_discarded = |path: &RepoPath| preview.discarded.contains(path) && changed.contains(path);
     if let Some(list) =
         records.live_lists().find(|list| changed.contains(&list.path) && !is_discarded(&list.path))
     {
@@ -25,7 +24,7 @@ pub(super) fn lost_handover(rehearsal: &Rehearsal, changed: &[RepoPath]) -> Resu
     }
     for task in records.in_force(project.branch()) {
         let is_removed_unasked = |path: &RepoPath| {
-            rehearsal.edits.get(path) == Some(&None)
+            preview.edits.get(path) == Some(&None)
                 && !task.scope().iter().any(|pattern| pattern.covers(path))
         };
         let mut lost = Vec::new();
@@ -35,7 +34,7 @@ pub(super) fn lost_handover(rehearsal: &Rehearsal, changed: &[RepoPath]) -> Resu
             .filter(|path| is_discarded(path) || is_removed_unasked(path))
             .chain(Some(&task.path).filter(|path| is_discarded(path)))
         {
-            let committed = project.repo.entry(&rehearsal.head, path)?;
+            let committed = project.repo.entry(&preview.head, path)?;
             // Work that has been committed since is safe, and later edits to the file are the agent's own.
             let is_still_uncommitted = task
                 .inherited
@@ -43,7 +42,7 @@ pub(super) fn lost_handover(rehearsal: &Rehearsal, changed: &[RepoPath]) -> Resu
                 .map_or(committed.is_none(), |inherited| inherited.0 != committed);
             lost.extend(
                 (is_still_uncommitted
-                    && project.repo.entry(&rehearsal.now.snapshot, path)? != committed)
+                    && project.repo.entry(&preview.now.snapshot, path)? != committed)
                     .then_some(path),
             );
         }
@@ -57,19 +56,19 @@ pub(super) fn lost_handover(rehearsal: &Rehearsal, changed: &[RepoPath]) -> Resu
     Ok(None)
 }
 
-pub(super) fn worded(rehearsal: &Rehearsal, mut findings: Vec<Finding>, cwd: &RepoPath) -> String {
+pub(super) fn worded(preview: &Preview, mut findings: Vec<Finding>, cwd: &RepoPath) -> String {
     let mut consents = Vec::new();
     for fault in findings.iter_mut().map(|finding| &mut finding.fault) {
         // Nothing has happened yet, so there is nothing to restore.
         fault.remedy.take_if(|remedy| matches!(remedy, Remedy::Restore { .. }));
-        if fault.path.as_ref().is_some_and(|path| rehearsal.is_unknown(path)) {
+        if fault.path.as_ref().is_some_and(|path| preview.is_unknown(path)) {
             (fault.excerpt, fault.line) = (None, None);
         }
         // There is no content to accept before the edit is made. The owner opens the list for it instead.
         consents.extend(fault.consent.take().map(|consent| {
             match consent {
                 Remedy::Accept { list, .. }
-                    if rehearsal
+                    if preview
                         .now
                         .records
                         .lists

@@ -5,9 +5,9 @@ use anyhow::Result;
 use super::session::Session;
 use super::{Host, MOST_BYTES, OPENING};
 use crate::brief;
-use crate::check::{Options, Project, judge};
+use crate::check::{Options, judge};
 use crate::contract::text::{listing, one_line};
-use crate::preserve::WORKER_MARKER;
+use crate::project::{Project, WORKER_MARKER};
 
 pub(super) fn start(
     project: &Project,

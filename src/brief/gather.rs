@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::model::{Boundaries, Brief, Listed, Recalled, texts};
 use super::{notes, slice, state};
-use crate::check::{Judgement, Project, Records, Sides, Stored};
+use crate::check::Judgement;
 use crate::contract::{ListState, Task};
+use crate::project::{Project, Records, Sides, Stored, read_notes};
 
 /// The task's limits, and every list that still protects something.
 pub fn boundaries(task: Option<&Task>, records: &Records) -> Boundaries {
@@ -44,7 +45,7 @@ pub fn gather(
         ..Brief::default()
     };
     brief.repository = state::of_repository(project, sides, judgement, task)?;
-    let (all_notes, unreadable) = notes::read_notes(project)?;
+    let (all_notes, unreadable) = read_notes(project)?;
     brief.repository.unreadable.items.extend(unreadable.iter().map(ToString::to_string));
     for note in all_notes {
         if notes::is_recalled(project, &note, task.map(|task| &task.record), now)? {

@@ -6,10 +6,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::slice::headline;
-use crate::check::{Files, Project, State};
 use crate::code::{self, Resolver};
 use crate::contract::text::{count, listing, one_line};
 use crate::contract::{AssetSet, Entry, Level, RepoPath, STATE_DIR};
+use crate::project::{Files, Project, State};
 
 /// Only this many files are parsed for imports, spread evenly, and as many for definitions.
 const MOST_PARSED: usize = 150;

@@ -14,7 +14,6 @@ use anyhow::Result;
 pub use gather::{boundaries, gather};
 pub use map::map;
 pub use model::{Boundaries, Brief};
-pub use notes::read_notes;
 pub use search::search;
 
 use crate::contract::{Language, template};

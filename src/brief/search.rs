@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use heck::ToSnakeCase;
 use serde::Serialize;
 
-use crate::check::Records;
 use crate::contract::text::listing;
 use crate::contract::{Id, Note, TaskState};
+use crate::project::Records;
 
 const SATURATION: f64 = 1.2;
 const LENGTH_WEIGHT: f64 = 0.75;

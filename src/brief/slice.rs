@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::model::{Items, Source, texts};
-use crate::check::{Files, Project, State};
 use crate::code::{self, Definition, Kind, Outline, Resolver};
 use crate::contract::text::add_new;
 use crate::contract::{Asset, AssetSet, List, Pattern, RepoPath, Target, Task};
+use crate::project::{Files, Project, State};
 
 const MOST_OUTLINED_SOURCES: usize = 8;
 const MOST_SIGNATURES: usize = 8;

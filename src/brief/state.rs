@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::model::{Damaged, Items, LostSource, Repository, texts};
-use crate::check::{Judgement, Project, Sides, Stored, find_moves, wiped_work};
+use crate::check::{Judgement, wiped_work};
 use crate::contract::setup::is_installed_file;
 use crate::contract::{Inherited, RepoPath, STATE_DIR, Task, Verdict};
+use crate::project::{Project, Sides, Stored, find_moves};
 use crate::store::RunStore;
 
 const MOST_COMMITS: usize = 5;

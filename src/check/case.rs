@@ -5,15 +5,14 @@ use std::rc::Rc;
 
 use anyhow::{Result, bail};
 
-use super::Guard;
 use super::ledger::Ledger;
 use super::scope::{self, Change};
-use super::sides::Kind;
 use super::weakening::Weakening;
-use super::{Damage, Files, Project, Records, Sides, TaskChoice, assess, find_moves};
+use super::{Damage, Guard, TaskChoice, assess};
 use crate::code;
 use crate::contract::{Asset, Config, Entry, Id, Problem, RepoPath, Staging, Task};
 use crate::git::{Changes, Repo};
+use crate::project::{Comparison, Files, Project, Records, Sides, find_moves};
 
 pub struct Options {
     pub tasks: TaskChoice,
@@ -166,7 +165,7 @@ impl<'a> Case<'a> {
 
     /// The working tree's records, when it is the index that is judged.
     pub fn unstaged(&self) -> Option<&Records> {
-        if let Kind::Staged { disk } = &self.sides.kind { Some(&disk.records) } else { None }
+        if let Comparison::Staged { disk } = &self.sides.kind { Some(&disk.records) } else { None }
     }
 
     /// How a remedy that edits `record` gets it into the index, if it is the index that is judged.

@@ -7,12 +7,11 @@ use anyhow::Result;
 
 use super::case::Case;
 use super::ledger::{Ledger, Origin, Resolved, Version};
-use super::moves::definition_moved_to;
-use super::sides::Kind;
-use super::{Damage, Stored, assess, find_moves};
+use super::{Damage, assess};
 use crate::contract::text::add_new;
 use crate::contract::{Delta, Entry, Level, List, ObjectId, RepoPath, Target};
 use crate::git::Changes;
+use crate::project::{Comparison, Stored, definition_moved_to, find_moves};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
@@ -63,7 +62,7 @@ impl Case<'_> {
         let seen = match (target.file(), target.file().and_then(|file| net.get(file))) {
             (_, Some(delta)) => *delta,
             // A simulated edit is not asked about files that it leaves alone, and has not looked at them.
-            (Some(file), None) if !matches!(self.sides.kind, Kind::Simulated { .. }) => {
+            (Some(file), None) if !matches!(self.sides.kind, Comparison::ToolCall { .. }) => {
                 let entry = repo.entry(&self.sides.after.snapshot, file)?;
                 Delta { before: entry, after: entry }
             }

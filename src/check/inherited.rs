@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{Project, State};
 use crate::contract::{Entry, RepoPath, Task};
+use crate::project::{Project, State};
 
 /// Inherited files that are gone, or back to what was committed at the handoff.
 pub fn wiped_work(

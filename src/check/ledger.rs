@@ -7,9 +7,8 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::sides::Kind;
-use super::{Project, Sides, State, Stored};
 use crate::contract::{Asset, Hold, Holds, Id, List, ObjectId, Pins, RepoPath, Target, in_order};
+use crate::project::{Comparison, Project, Sides, State, Stored};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
@@ -66,13 +65,13 @@ impl<'a> Version<'a> {
 impl<'a> Ledger<'a> {
     pub fn all(project: &Project, sides: &'a Sides) -> Result<Vec<Self>> {
         let (first, last) = match &sides.kind {
-            Kind::Simulated { head } => (Some(head), None),
-            Kind::Staged { disk } => (None, Some(disk)),
+            Comparison::ToolCall { head } => (Some(head), None),
+            Comparison::Staged { disk } => (None, Some(disk)),
             _ => (None, None),
         };
         let states =
             sides.parents().chain(sides.tip()).chain(first).chain(last).chain([&sides.after]);
-        let states = states.chain(sides.steps.iter().map(|step| &step.state));
+        let states = states.chain(sides.waypoints.iter().map(|waypoint| &waypoint.state));
         let ids: BTreeSet<&Id> = states.flat_map(|state| state.records.lists.keys()).collect();
         let mut ledgers = Vec::new();
         for id in ids {
@@ -94,7 +93,7 @@ impl<'a> Ledger<'a> {
         let id = self.id.clone();
         let entry = |state: &State| state.records.lists.get(&id).map(|list| list.entry);
         // A branch that only took the default branch's version of the list does not answer for it.
-        let took_the_tips = matches!(&sides.kind, Kind::Push { tip: Some(tip), fork: Some(fork) }
+        let took_the_tips = matches!(&sides.kind, Comparison::Push { tip: Some(tip), fork: Some(fork) }
             if entry(fork) == entry(&sides.before) && entry(tip) == entry(&sides.after) && entry(fork) != entry(tip));
         if !took_the_tips {
             self.add(Origin::Before, &sides.before, &sides.before);
@@ -103,16 +102,19 @@ impl<'a> Ledger<'a> {
         sides.tip().into_iter().for_each(|tip| self.add(Origin::Tip, tip, &sides.before));
         self.find_retired_on_other_sides(project, sides)?;
 
-        for step in sides
-            .steps
-            .iter()
-            .filter(|step| step.parents.iter().all(|parent| entry(parent) != entry(&step.state)))
-        {
-            if entry(&step.state).is_none() {
-                let last = step.parents.iter().filter_map(|parent| parent.records.lists.get(&id));
+        for waypoint in sides.waypoints.iter().filter(|waypoint| {
+            waypoint.parents.iter().all(|parent| entry(parent) != entry(&waypoint.state))
+        }) {
+            if entry(&waypoint.state).is_none() {
+                let last =
+                    waypoint.parents.iter().filter_map(|parent| parent.records.lists.get(&id));
                 self.retired.extend(last.map(|list| (self.versions.len(), list.clone())));
             }
-            self.add(Origin::Between, &step.state, step.parents.first().unwrap_or(&sides.before));
+            self.add(
+                Origin::Between,
+                &waypoint.state,
+                waypoint.parents.first().unwrap_or(&sides.before),
+            );
         }
         if entry(&sides.after).is_none() {
             let last = self.versions.iter().rfind(|version| version.origin != Origin::Tip);
@@ -129,7 +131,7 @@ impl<'a> Ledger<'a> {
         else {
             return Ok(());
         };
-        let before = (!matches!(sides.kind, Kind::Range { .. })).then_some(&sides.before);
+        let before = (!matches!(sides.kind, Comparison::Range { .. })).then_some(&sides.before);
         let peers =
             before.into_iter().chain(&sides.incoming).map(|state| (state, self.versions.len()));
         for (lacking, reach) in peers.chain(sides.tip().map(|tip| (tip, usize::MAX))) {

@@ -1,19 +1,14 @@
 //! Gathers a case from the repository and runs the rules on it. Every front end goes through [`judge`].
 
 mod case;
-mod content;
 mod damage;
-mod files;
 mod guard;
 mod inherited;
 mod ledger;
-mod moves;
-mod project;
-mod range;
-mod records;
+mod origins;
 pub mod rules;
 mod scope;
-mod sides;
+mod unparsed;
 mod validate;
 mod weakening;
 
@@ -21,17 +16,13 @@ use anyhow::Result;
 
 pub use case::Options;
 pub use damage::{Damage, assess};
-pub use files::Files;
 pub use guard::{Blame, Guard};
 pub use inherited::wiped_work;
-pub use moves::find_moves;
-pub use project::{Project, State};
-pub use records::{Records, Shelved, Stored};
 pub use scope::TaskChoice;
-pub use sides::Sides;
 pub use validate::{Element, Standing, inspect_task, unpinned_assets};
 
 use crate::contract::{Finding, Id, Severity};
+use crate::project::{Project, Sides};
 
 pub struct Judgement {
     pub findings: Vec<Finding>,

@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::sides::Kind;
-use super::{Project, Records, Sides, State, Stored};
 use crate::contract::{Id, ObjectId, Task};
 use crate::git::Changes;
+use crate::project::{Comparison, Project, Records, Sides, State, Stored};
 
 #[derive(Debug, Clone)]
 pub enum TaskChoice {
@@ -57,7 +56,7 @@ pub(super) fn changes(
     if !sides.is_range() {
         let mut files = net.clone();
         // A file that was never committed is still a new file, however often it is edited.
-        if let Kind::Simulated { head } = &sides.kind {
+        if let Comparison::ToolCall { head } = &sides.kind {
             for (path, delta) in &mut files {
                 delta.before = project.repo.entry(&head.snapshot, path)?;
             }
@@ -66,14 +65,14 @@ pub(super) fn changes(
         return Ok(vec![change(&sides.before, &sides.after, files)]);
     }
     let (mut changes, nothing) = (Vec::new(), State::default());
-    for step in &sides.steps {
-        let first = step.parents.first().unwrap_or(&nothing);
-        let mut change = change(first, &step.state, Changes::new());
+    for waypoint in &sides.waypoints {
+        let first = waypoint.parents.first().unwrap_or(&nothing);
+        let mut change = change(first, &waypoint.state, Changes::new());
         if !change.tasks.is_empty() || change.before.config != change.after.config {
             change.files = not_from(
                 project,
-                project.repo.diff(&first.snapshot, &step.state.snapshot)?,
-                step.parents.iter().skip(1),
+                project.repo.diff(&first.snapshot, &waypoint.state.snapshot)?,
+                waypoint.parents.iter().skip(1),
             )?;
             changes.push(change);
         }

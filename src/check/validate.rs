@@ -2,11 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Project, Records, State, Stored};
 use crate::contract::text::{count, listing, one_line, shell_words};
-use crate::contract::{
-    Asset, Fault, Finding, Level, List, Pattern, Remedy, RepoPath, STATE_DIR, Severity, Task,
-};
+use crate::contract::{Asset, Fault, Finding, Level, List, Pattern, Remedy, Severity, Task};
+use crate::project::{Project, Records, State, Stored};
 
 /// One of the six elements, with what it holds or lacks.
 pub struct Element {
@@ -223,30 +221,4 @@ fn left_out(project: &Project, list: &Stored<List>, state: &State) -> Result<Opt
         severity: Severity::Notice,
         fault: Fault { remedy, ..Fault::at(&list.path, &list.id, message) },
     }))
-}
-
-impl Project {
-    /// Files under a pinned folder or glob that have no pin, and that the owner has not released.
-    pub fn left_out_of(&self, list: &List, area: &Asset, state: &State) -> Result<Vec<RepoPath>> {
-        let is_area = matches!(area, Asset::Path(area) if !list.pins.contains_key(area.path()));
-        if !is_area || list.pins_of(area).next().is_none() {
-            return Ok(Vec::new());
-        }
-        let released = list.released();
-        let is_left_out = |file: &RepoPath| {
-            !list.pins.contains_key(file)
-                && !released.covers_file(file)
-                && !file.is_under(STATE_DIR)
-        };
-        Ok(self.files_of(area, &state.snapshot)?.into_keys().filter(is_left_out).collect())
-    }
-
-    /// Whether a source names something on disk, or something that a sparse checkout leaves out.
-    pub fn has(&self, source: &Pattern, state: &State) -> Result<bool> {
-        if source.is_glob() {
-            return Ok(!self.files_of(&Asset::Path(source.clone()), &state.snapshot)?.is_empty());
-        }
-        Ok(self.repo.absolute(source.path()).symlink_metadata().is_ok()
-            || self.repo.exists(&state.snapshot, source.path())?)
-    }
 }

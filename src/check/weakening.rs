@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::Sides;
 use super::ledger::{Ledger, Origin, Version};
 use crate::contract::{Action, AssetSet, Event, ObjectId, Pins, RecordKind, Target, in_order};
+use crate::project::Sides;
 
 /// What the after record has lost without an entry that excuses it.
 #[derive(Default)]

@@ -6,7 +6,8 @@ use super::{Console, Exit, not_blank};
 use crate::check::{Options, TaskChoice, judge};
 use crate::contract::text::listing;
 use crate::contract::{Id, List};
-use crate::preserve::{Writer, accept, typed_assets};
+use crate::preserve::{accept, typed_assets};
+use crate::project::Writer;
 
 /// Make a protected file's present content, or new place, its pin (owner only)
 #[derive(clap::Args)]

@@ -5,9 +5,10 @@ use serde_json::json;
 
 use super::{Console, Exit, Format, clipboard};
 use crate::brief::{DEFAULT_BUDGET, gather};
-use crate::check::{Options, Project, TaskChoice, judge};
+use crate::check::{Options, TaskChoice, judge};
 use crate::contract::Id;
 use crate::git::StatusQuery;
+use crate::project::Project;
 
 /// Print the text that the next session is given
 ///

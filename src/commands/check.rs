@@ -8,10 +8,11 @@ use clap::ValueEnum;
 
 use super::ci_event::{self, variable};
 use super::{Console, Exit};
-use crate::check::{Judgement, Options, Project, TaskChoice, judge};
+use crate::check::{Judgement, Options, TaskChoice, judge};
 use crate::contract::Id;
 use crate::contract::text::{count, listing, one_line};
 use crate::git::{StagedQuery, StatusQuery};
+use crate::project::Project;
 use crate::report::{self, Report, Style};
 
 /// Judge a change against the read-only lists and the task's scope

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use crate::check::{Project, Sides};
 use crate::contract::{ObjectId, Problem};
+use crate::project::{Project, Sides};
 
 pub(super) struct Event {
     pub sides: Sides,

@@ -8,11 +8,10 @@ use anyhow::Result;
 use colored::{ColoredString, Colorize};
 use serde::Serialize;
 
-use crate::check::Project;
 use crate::contract::Problem;
 use crate::contract::text::{printable, shell_words};
-use crate::preserve::copies::saved_ref;
-use crate::preserve::{Owner, SavedAs, Writer};
+use crate::preserve::SavedAs;
+use crate::project::{Owner, Project, Writer, copies};
 
 pub struct Console {
     pub(super) dir: PathBuf,
@@ -122,7 +121,7 @@ impl Console {
 
     /// Releases the lock, and says what could not be done on the side.
     pub(super) fn close(&self, writer: Writer) {
-        writer.caveats().iter().for_each(|caveat| self.warn(caveat));
+        writer.warnings().iter().for_each(|warning| self.warn(warning));
     }
 
     pub(super) fn say_where_saved(&self, saved: &[SavedAs]) {
@@ -130,7 +129,7 @@ impl Console {
             self.say(match copy {
                 SavedAs::Copy(id) => format!(
                     "What was replaced is saved in {}; `handoff restore {id}` brings it back.",
-                    saved_ref(id)
+                    copies::saved_ref(id)
                 ),
                 SavedAs::Folder(folder) => format!("What was replaced is saved in {folder}/."),
             });

@@ -8,7 +8,8 @@ use super::{Console, Exit};
 use crate::check::Standing;
 use crate::contract::text::shell_words;
 use crate::contract::{Id, ListState, Problem, Task, TaskState};
-use crate::preserve::{Owner, Writer, release};
+use crate::preserve::release;
+use crate::project::{Owner, Writer};
 use crate::report::{Report, Style, checklist, findings_text};
 
 /// Close a task, if it can be shown to be done

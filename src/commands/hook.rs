@@ -8,12 +8,12 @@ use anyhow::{Result, bail};
 use super::ci_event::variable;
 use super::{Console, Exit, check};
 use crate::agents::{self, Host};
-use crate::check::{Judgement, Options, Project, TaskChoice, judge};
+use crate::check::{Judgement, Options, TaskChoice, judge};
 use crate::contract::text::{listing, one_line};
 use crate::contract::{ObjectId, Problem, Severity};
 use crate::git::StagedQuery;
 use crate::install::dead_hooks;
-use crate::preserve::Owner;
+use crate::project::{Owner, Project};
 use crate::report::Report;
 use crate::store;
 

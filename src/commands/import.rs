@@ -6,11 +6,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::Console;
-use crate::check::{Options, Project, Sides, TaskChoice, judge};
+use crate::check::{Options, TaskChoice, judge};
 use crate::contract::text::{count, listing, one_line};
 use crate::contract::{Asset, Id, List, Problem, Remedy, RepoPath, Task};
 use crate::import::{self, Imported, MAX_DOCUMENT_BYTES, ReadOnly, Surroundings};
-use crate::preserve::{Suspension, Writer, select, suspend};
+use crate::preserve::{Suspension, select, suspend};
+use crate::project::{Project, Sides, Writer};
 use crate::store;
 
 pub(super) fn read(console: &Console, project: &Project, from: &Path) -> Result<Imported> {

@@ -7,7 +7,7 @@ use super::{Console, Exit};
 use crate::contract::setup::INSTRUCTIONS;
 use crate::contract::{Config, Language};
 use crate::install::{self, Target};
-use crate::preserve::Writer;
+use crate::project::Writer;
 
 /// Set this repository up: the config, the block in AGENTS.md, and hooks
 ///

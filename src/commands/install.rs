@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Console, Exit};
 use crate::install::{Outcome, Target};
-use crate::preserve::Writer;
+use crate::project::Writer;
 
 const TARGETS: &str = "git, pre-commit (or prek), lefthook, husky, github, gitlab, claude, codex, gemini, opencode, copilot, cursor or antigravity";
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Console, Exit, Format};
 use crate::brief::{DEFAULT_BUDGET, map};
-use crate::preserve::nearest_path;
+use crate::project::nearest_path;
 
 /// Outline the project: folders, definitions, imports, paused features and scopes
 #[derive(clap::Args)]

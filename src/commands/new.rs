@@ -4,10 +4,10 @@ use anyhow::{Result, bail};
 
 use super::task_flags::TaskFlags;
 use super::{Console, Exit, import, questions};
-use crate::check::{Project, Records};
 use crate::contract::text::{count, listing};
 use crate::contract::{Id, Problem, RepoPath, Task, TaskState};
-use crate::preserve::{Writer, hand_over};
+use crate::project::{Project, Records, Writer};
+use crate::tasks::hand_over;
 
 /// Write a handoff package for the next session
 ///

@@ -5,11 +5,10 @@ use serde_json::json;
 
 use super::task_flags::patterns;
 use super::{Console, Exit, Format, not_blank};
-use crate::brief::{read_notes, search};
-use crate::check::Project;
+use crate::brief::search;
 use crate::contract::text::{listing, nearest, one_line};
 use crate::contract::{Id, NOTES_DIR, Note, NoteHeader, Problem, Recall, RepoPath};
-use crate::preserve::Writer;
+use crate::project::{Project, Writer, read_notes};
 use crate::store;
 
 const MOST_HITS: usize = 10;

@@ -4,11 +4,11 @@ use anyhow::Result;
 use dialoguer::{Input, MultiSelect};
 
 use super::task_flags::{TaskFlags, sources};
-use crate::check::Project;
 use crate::contract::setup::is_installed_file;
 use crate::contract::text::{one_line, shell_words};
 use crate::contract::{Asset, Problem};
-use crate::preserve::uncommitted_work;
+use crate::project::Project;
+use crate::tasks::uncommitted_work;
 
 const USUAL_TESTS: [(&str, &str); 6] = [
     ("package.json", "npm test"),

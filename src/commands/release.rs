@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::{Console, Exit, not_blank};
 use crate::contract::text::listing;
 use crate::contract::{Id, List, ListState};
-use crate::preserve::{Writer, release, typed_assets};
+use crate::preserve::{release, typed_assets};
+use crate::project::Writer;
 
 /// End the protection of a list, or of some of its assets (owner only)
 #[derive(clap::Args)]

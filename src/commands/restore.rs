@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::{Console, Exit};
 use crate::contract::Id;
-use crate::preserve::{Writer, restore, typed_assets};
+use crate::preserve::{restore, typed_assets};
+use crate::project::Writer;
 
 /// Put back protected or inherited content, and a lost or weakened record
 ///

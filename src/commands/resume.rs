@@ -6,7 +6,9 @@ use super::task_flags::TaskFlags;
 use super::{Console, Exit, not_blank};
 use crate::check::{Options, TaskChoice, judge};
 use crate::contract::{Id, List, Task, TaskState};
-use crate::preserve::{Writer, hand_over, resume, resume_task_id};
+use crate::preserve::{resume, resume_task_id};
+use crate::project::Writer;
+use crate::tasks::hand_over;
 
 /// Take a paused feature up again (owner only)
 ///

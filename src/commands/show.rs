@@ -4,13 +4,13 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::{Console, Exit, Format};
-use crate::brief::read_notes;
-use crate::check::{Options, Project, Records, Sides, Stored, TaskChoice, judge};
+use crate::check::{Options, TaskChoice, judge};
 use crate::contract::setup::is_installed_file;
 use crate::contract::text::{listing, one_line};
 use crate::contract::{Asset, Id, Level, List, RepoPath, STATE_DIR, Task};
 use crate::git::Snapshot;
-use crate::preserve::{copies, nearest_path, schema_of};
+use crate::preserve::schema_of;
+use crate::project::{Project, Records, Sides, Stored, copies, nearest_path, read_notes};
 use crate::report::list_standings;
 use crate::store;
 

@@ -8,7 +8,7 @@ use super::{Console, Exit, Format};
 use crate::check::{Options, TaskChoice, judge};
 use crate::contract::text::{listing, one_line};
 use crate::contract::{List, Task, TaskState};
-use crate::preserve::copies;
+use crate::project::copies;
 use crate::report::list_standings;
 use crate::store::RunStore;
 

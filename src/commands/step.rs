@@ -10,10 +10,10 @@ use super::flow_options::{Timeout, with_flow};
 use super::progress::Progress;
 use super::task_flags::patterns;
 use super::{Console, Exit, not_blank};
-use crate::check::Project;
 use crate::contract::text::{add_new, listing};
 use crate::contract::{Id, Problem, Step};
 use crate::flow::{Finish, Flow, read_output};
+use crate::project::Project;
 use crate::report;
 
 /// Plan a task as steps, each checkpointed when it finishes

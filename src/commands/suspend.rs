@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use super::{Console, Exit, not_blank, questions};
-use crate::check::{Options, Project, State, TaskChoice, judge};
+use crate::check::{Options, TaskChoice, judge};
 use crate::code::is_test_path;
 use crate::contract::text::{add_new, count, listing};
 use crate::contract::{Asset, Id, List, Remedy, STATE_DIR};
 use crate::preserve::{
-    Suspended, Suspension, Writer, named_for, relatives, schema_of, select, suspend, typed_assets,
+    Suspended, Suspension, named_for, relatives, schema_of, select, suspend, typed_assets,
 };
+use crate::project::{Project, State, Writer};
 
 const MOST_SHOWN: usize = 40;
 

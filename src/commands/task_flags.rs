@@ -3,10 +3,9 @@
 use anyhow::{Result, bail};
 
 use super::not_blank;
-use crate::check::{Project, State};
 use crate::contract::text::add_new;
 use crate::contract::{Decision, Evidence, Pattern, Task};
-use crate::preserve::nearest_path;
+use crate::project::{Project, State, nearest_path};
 
 #[derive(clap::Args, Default)]
 pub struct TaskFlags {

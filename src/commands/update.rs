@@ -4,10 +4,10 @@ use anyhow::{Result, bail};
 
 use super::task_flags::TaskFlags;
 use super::{Console, Exit, not_blank};
-use crate::check::Project;
 use crate::contract::text::listing;
 use crate::contract::{Id, Pattern, Problem, Task, TaskState};
-use crate::preserve::{Writer, hand_over};
+use crate::project::{Project, Writer};
+use crate::tasks::hand_over;
 
 /// Add to a handoff package, or change its state
 #[derive(clap::Args)]

@@ -5,9 +5,10 @@ use colored::Colorize;
 
 use super::{Console, Exit, Format};
 use crate::check::{
-    Judgement, Options, Records, Standing, TaskChoice, inspect_task, judge, unpinned_assets,
+    Judgement, Options, Standing, TaskChoice, inspect_task, judge, unpinned_assets,
 };
 use crate::contract::{Fault, Finding, Freshness, Id, Remedy, Severity};
+use crate::project::Records;
 use crate::report::{Report, Style, checklist, findings_json, findings_text, list_standings};
 
 /// Check that a package is fit to hand over

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::Flow;
-use super::breaches::OUT_OF_SCOPE;
-use crate::check::{Element, Options, Sides, Standing, State, TaskChoice, judge};
+use super::step_check::OUT_OF_SCOPE;
+use crate::check::{Element, Options, Standing, TaskChoice, judge};
 use crate::contract::text::{count, listing};
 use crate::contract::{Finding, Freshness, Pattern, Severity, TaskState, Verdict, Verdicts};
-use crate::preserve::Writer;
+use crate::project::{Sides, State, Writer};
 
 impl Flow<'_> {
     /// Each condition of being done, and the errors behind those that fail.
@@ -137,6 +137,6 @@ impl Flow<'_> {
 
     /// Lets git collect the snapshots of a task that is done.
     pub fn tidy_up(&self, writer: &Writer) {
-        writer.tolerate("the steps' snapshots could not be removed", self.drop_snapshots());
+        writer.or_warn("the steps' snapshots could not be removed", self.drop_snapshots());
     }
 }

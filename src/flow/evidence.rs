@@ -4,11 +4,11 @@ use std::process::Stdio;
 
 use anyhow::{Result, bail};
 
-use super::transcript::{BRIEFED, SHOWN, head_and_tail};
+use super::log_excerpt::{BRIEFED, SHOWN, head_and_tail};
 use super::{Flow, process};
 use crate::contract::text::{listing, one_line, shell_words};
 use crate::contract::{Evidence, Freshness, ObjectId, Problem, Proof, STATE_DIR};
-use crate::preserve::Writer;
+use crate::project::Writer;
 
 /// How one command went.
 pub(super) struct Ran {

@@ -7,12 +7,11 @@ use serde_json::Value;
 
 use super::Flow;
 use super::steps::validator;
-use crate::check::{Project, State};
 use crate::contract::{
     Checkpoint, Entry, Id, Moment, ObjectId, Plan, PlannedStep, Problem, RepoPath, STATE_DIR,
     StepProgress, StepState,
 };
-use crate::preserve::{Writer, nearest_path};
+use crate::project::{Project, State, Writer, nearest_path};
 use crate::store::Cursor;
 
 /// The most changed files that the runner records as a step's artifacts.
@@ -85,7 +84,7 @@ impl Flow<'_> {
         let (project, repo) = (self.project, &self.project.repo);
         let writer = Writer::begin(project)?;
         let now = project.exact(&project.working()?.after, false)?;
-        let before = self.recall(began)?.map_or_else(|| self.as_handed_over(&now), Ok)?;
+        let before = self.recorded_state(began)?.map_or_else(|| self.as_handed_over(&now), Ok)?;
         failures.splice(0..0, self.breaches(planned, &before, &now)?);
         let Some(finish) = finish.filter(|_| failures.is_empty()) else {
             let failure =
@@ -109,9 +108,9 @@ impl Flow<'_> {
                 .map(|(need, checkpoint)| (need.clone(), checkpoint.number))
                 .collect(),
             at: Moment::now(),
-            input_hash: repo.imagine(brief.as_bytes())?,
+            input_hash: repo.hold_in_memory(brief.as_bytes())?,
             input: brief.to_owned(),
-            output_hash: repo.imagine(finish.output.to_string().as_bytes())?,
+            output_hash: repo.hold_in_memory(finish.output.to_string().as_bytes())?,
             output: finish.output,
             artifacts,
             before: began,

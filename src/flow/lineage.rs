@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Result, bail};
 
 use super::Flow;
-use crate::check::State;
 use crate::contract::{ObjectId, Problem};
 use crate::git::Snapshot;
+use crate::project::State;
 
 /// More branches than this would not fit on one command line.
 const MOST_BRANCHES: usize = 500;

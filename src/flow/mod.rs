@@ -1,17 +1,17 @@
 //! Evidence, review, steps and the runner: what makes "done" provable.
 
-mod breaches;
 mod done;
 mod evidence;
 mod finish;
 mod lineage;
+mod log_excerpt;
 mod process;
 mod review;
 mod rewind;
 mod runner;
 mod snapshots;
+mod step_check;
 mod steps;
-mod transcript;
 mod worker;
 
 use std::path::PathBuf;
@@ -23,8 +23,8 @@ pub use finish::Finish;
 pub use runner::{RunOptions, RunResult};
 pub use worker::{Worker, read_output};
 
-use crate::check::{Project, Stored};
 use crate::contract::{Id, Language, Problem, Task, TaskState};
+use crate::project::{Project, Stored};
 use crate::store::{self, RunStore};
 
 /// Where a long job says how it is getting on.

@@ -8,9 +8,8 @@ use serde_json::{Value, json};
 
 use super::{Flow, Worker};
 use crate::brief;
-use crate::check::State;
 use crate::contract::{ObjectId, Problem, Review, STATE_DIR, Verdict, template};
-use crate::preserve::{Owner, Writer};
+use crate::project::{Owner, State, Writer};
 
 const MOST_DIFF_BYTES: usize = 400_000;
 
@@ -68,7 +67,7 @@ impl Flow<'_> {
         let packet = self.review_packet(&now, Some(&output))?;
         self.observer.started(&format!("review by {auditor}"));
         let expected = r#"it has to write {"verdict": "approve" | "reject", "findings": ["…"]} to the file named by $HANDOFF_OUTPUT"#;
-        let answer = match self.employ(auditor, "review.audit", &packet, &output, &[])? {
+        let answer = match self.run_worker(auditor, "review.audit", &packet, &output, &[])? {
             Ok(Some(answer)) => Answer::deserialize(answer).map_err(|error| {
                 Problem::new(format!("the auditor's answer was not understood: {error}"))
                     .hint(expected)

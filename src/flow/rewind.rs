@@ -6,12 +6,13 @@ use std::fs;
 use anyhow::{Result, bail};
 
 use super::Flow;
-use crate::check::{Guard, Options, Sides, State, TaskChoice, assess, judge};
+use crate::check::{Guard, Options, TaskChoice, assess, judge};
 use crate::code;
 use crate::contract::{
     Asset, Delta, Id, Mode, PlannedStep, Problem, RepoPath, STATE_DIR, StepProgress,
 };
-use crate::preserve::{Mending, SavedAs, Writer};
+use crate::preserve::{Overwrite, SavedAs};
+use crate::project::{Sides, State, Writer};
 use crate::store::Cursor;
 
 #[derive(Default)]
@@ -33,7 +34,7 @@ impl Flow<'_> {
         let mut rewound = Rewound::default();
         let before = files
             .then(|| {
-                self.recall(
+                self.recorded_state(
                     checkpoint.and_then(|checkpoint| checkpoint.before).or(planned.progress.began),
                 )
             })
@@ -88,7 +89,8 @@ impl Flow<'_> {
     ) -> Result<bool> {
         let repo = &self.project.repo;
         let Some(theirs) = other.finished() else { return Ok(false) };
-        let (Some(before), Some(after)) = (self.recall(theirs.before)?, self.recall(theirs.after)?)
+        let (Some(before), Some(after)) =
+            (self.recorded_state(theirs.before)?, self.recorded_state(theirs.after)?)
         else {
             return Ok(false);
         };
@@ -113,7 +115,7 @@ impl Flow<'_> {
         let (project, repo) = (self.project, &self.project.repo);
         let sides = project.working()?;
         let guards = judge(project, &sides, &Options::with(TaskChoice::NoScope))?.guards;
-        let (mut mending, mut removed) = (Mending::default(), Vec::new());
+        let (mut overwrite, mut removed) = (Overwrite::default(), Vec::new());
         for (path, delta) in
             repo.diff(&project.exact(&sides.after, false)?.snapshot, &before.snapshot)?
         {
@@ -129,11 +131,11 @@ impl Flow<'_> {
                 || self.would_lose_schema(&sides.after, &path, delta)?;
             match delta.after {
                 _ if would_damage => rewound.spared.push(path),
-                Some(entry) => drop(mending.checked_out.insert(path, entry)),
+                Some(entry) => drop(overwrite.checked_out.insert(path, entry)),
                 None => removed.push(path),
             }
         }
-        rewound.saved = mending.apply(writer, &sides, &removed)?;
+        rewound.saved = overwrite.apply(writer, &sides, &removed)?;
         for path in removed
             .iter()
             .filter(|path| !repo.absolute(path).is_dir() || repo.absolute(path).is_symlink())
@@ -145,7 +147,7 @@ impl Flow<'_> {
                 folder = folder.parent();
             }
         }
-        rewound.put_back = mending.checked_out.into_keys().chain(removed).collect();
+        rewound.put_back = overwrite.checked_out.into_keys().chain(removed).collect();
         Ok(())
     }
 

@@ -7,11 +7,11 @@ use serde_json::{Map, Value, json};
 
 use super::{Finish, Flow, Worker, process};
 use crate::brief;
-use crate::check::{Project, judge_working_tree};
+use crate::check::judge_working_tree;
 use crate::contract::{
     Id, Plan, PlannedStep, Problem, RUNS_DIR, Step, StepProgress, StepState, TaskState, template,
 };
-use crate::preserve::Writer;
+use crate::project::{Project, Writer};
 
 const WAS_STARTED: &str = "its command was started, and whether it completed is not known";
 
@@ -179,7 +179,7 @@ impl Flow<'_> {
 
         let env =
             [("HANDOFF_STEP", name.as_str().as_ref()), ("HANDOFF_INPUT", inputs_file.as_os_str())];
-        let written = self.employ(worker, name.as_str(), &brief, &output, &env)?;
+        let written = self.run_worker(worker, name.as_str(), &brief, &output, &env)?;
         // A worker that ran `step finish` itself is judged again, on all that it did.
         let own = self.runs.progress(name)?.checkpoint.map(|checkpoint| checkpoint.output);
         let handed_in = written

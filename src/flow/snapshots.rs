@@ -3,10 +3,9 @@
 use anyhow::Result;
 
 use super::Flow;
-use crate::check::State;
 use crate::contract::ObjectId;
 use crate::git::Snapshot;
-use crate::preserve::Writer;
+use crate::project::{State, Writer};
 
 impl Flow<'_> {
     fn snapshot_refs(&self) -> String {
@@ -21,7 +20,7 @@ impl Flow<'_> {
             repo.update_refs(&[(format!("{}/{tree}", self.snapshot_refs()), Some(tree))])?;
             Ok(tree)
         };
-        writer.tolerate("no snapshot could be made of the working tree", store())
+        writer.or_warn("no snapshot could be made of the working tree", store())
     }
 
     pub(super) fn drop_snapshots(&self) -> Result<()> {
@@ -36,7 +35,7 @@ impl Flow<'_> {
     }
 
     /// `None` if the snapshot was made in another clone.
-    pub(super) fn recall(&self, tree: Option<ObjectId>) -> Result<Option<State>> {
+    pub(super) fn recorded_state(&self, tree: Option<ObjectId>) -> Result<Option<State>> {
         tree.filter(|tree| self.project.repo.has_object(*tree))
             .map(|tree| self.project.state(None, Snapshot::of_tree(tree)))
             .transpose()
@@ -44,6 +43,6 @@ impl Flow<'_> {
 
     /// Says what the writer could not do on the side, and releases its lock.
     pub(super) fn close(&self, writer: Writer) {
-        writer.caveats().iter().for_each(|caveat| self.observer.warn(caveat));
+        writer.warnings().iter().for_each(|warning| self.observer.warn(warning));
     }
 }

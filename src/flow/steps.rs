@@ -5,13 +5,12 @@ use serde_json::{Value, json};
 
 use super::Flow;
 use crate::brief;
-use crate::check::Records;
 use crate::contract::text::listing;
 use crate::contract::{
     Checkpoint, FORMAT_VERSION, Id, Plan, PlannedStep, Problem, Step, StepProgress, StepState,
     template,
 };
-use crate::preserve::Writer;
+use crate::project::{Records, Writer};
 use crate::store::Cursor;
 
 pub(super) fn validator(schema: &Value) -> Result<jsonschema::Validator, Problem> {

@@ -8,10 +8,10 @@ use std::process::Command;
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use super::transcript::{BRIEFED, head_and_tail};
+use super::log_excerpt::{BRIEFED, head_and_tail};
 use super::{Flow, process};
 use crate::contract::{Client, Problem};
-use crate::preserve::WORKER_MARKER;
+use crate::project::WORKER_MARKER;
 use crate::store;
 
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
@@ -72,7 +72,7 @@ impl Flow<'_> {
     }
 
     /// The JSON that the worker wrote, if any; or what went wrong, for a repair brief.
-    pub(super) fn employ(
+    pub(super) fn run_worker(
         &self,
         worker: &Worker,
         job: &str,

@@ -59,7 +59,7 @@ impl Repo {
     }
 
     /// A file byte for byte as it is on disk, with no filter applied and no git started.
-    pub fn glance(&self, path: &RepoPath) -> Result<Option<Entry>> {
+    pub fn read_raw(&self, path: &RepoPath) -> Result<Option<Entry>> {
         let Some(meta) =
             self.metadata(path)?.filter(|meta| meta.is_file() && meta.len() <= MAX_HASHED_BYTES)
         else {
@@ -69,7 +69,8 @@ impl Repo {
             // Another writer's temporary file can go at any moment.
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             bytes => {
-                let blob = self.imagine(&bytes.with_context(|| format!("reading {path}"))?)?;
+                let blob =
+                    self.hold_in_memory(&bytes.with_context(|| format!("reading {path}"))?)?;
                 Ok(mode_of(&meta).map(|mode| Entry { mode, blob }))
             }
         }
@@ -157,7 +158,7 @@ impl Repo {
         for item in found {
             let path = dir.join(RepoPath::from_git(item.file_name().as_encoded_bytes()).as_str());
             let was = listed.remove(&path);
-            let entry = self.glance(&path)?;
+            let entry = self.read_raw(&path)?;
             if entry.map(|entry| entry.blob) != was.map(|entry| entry.blob) {
                 worktree.set(path, entry);
             }

@@ -178,7 +178,7 @@ impl Repo {
     }
 
     /// The blob id of `bytes`, which can then be read back without anything being written.
-    pub fn imagine(&self, bytes: &[u8]) -> Result<ObjectId> {
+    pub fn hold_in_memory(&self, bytes: &[u8]) -> Result<ObjectId> {
         let id = self.objects.hash(ObjectType::Blob, bytes)?;
         self.objects.remember(id, Unstored::Memory(bytes.into()));
         Ok(id)

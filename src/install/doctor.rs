@@ -5,11 +5,12 @@ use anyhow::Result;
 use super::blocks::MARKDOWN;
 use super::clients::{self, Wiring};
 use super::{files, on_path, routes};
-use crate::check::{Options, Project, Sides, Standing, TaskChoice, judge, unpinned_assets};
+use crate::check::{Options, Standing, TaskChoice, judge, unpinned_assets};
 use crate::contract::setup::{GITHUB_WORKFLOW, GITLAB_CI, INSTRUCTIONS, hook_calls};
 use crate::contract::text::shell_words;
 use crate::contract::{Client, List, Severity, TaskState};
 use crate::git::Repo;
+use crate::project::{Project, Sides};
 
 /// One thing that was looked at. `Lacking` means that a guard is dead.
 pub struct Diagnosis {

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, bail};
 
 use super::release::as_listed;
-use super::{Owner, Writer};
-use crate::check::{Damage, Guard, Judgement, Project, Sides, State, Stored, find_moves};
+use crate::check::{Damage, Guard, Judgement};
 use crate::contract::text::shell_words;
 use crate::contract::{Action, Asset, AssetSet, Event, Id, Level, List, Problem, RepoPath, Target};
+use crate::project::{Owner, Project, Sides, State, Stored, Writer, find_moves};
 
 /// Every list that changes: `stored`, and any other that holds one of the accepted files.
 pub fn accept(

@@ -3,10 +3,10 @@
 use anyhow::{Result, bail};
 use heck::ToSnakeCase;
 
-use crate::check::{Project, State};
 use crate::code::{self, Definition, Kind, Outline, Unreadable};
 use crate::contract::text::add_new;
 use crate::contract::{Asset, AssetSet, Pattern, Problem, RepoPath, STATE_DIR, SchemaName};
+use crate::project::{Project, State};
 
 /// Files and folders named for `word`, definitions and tests named for it in other files, and its tables and columns.
 /// Also returns what could not be looked into.

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use heck::ToSnakeCase;
 
-use crate::check::{Files, Project, State};
 use crate::code::{self, Resolver};
 use crate::contract::{Asset, AssetSet, Id, List, RepoPath, STATE_DIR};
+use crate::project::{Files, Project, State};
 
 /// Past this many files the search is cut short; it only gives advice, and must not hold `suspend` up.
 const MAX_FILES: usize = 500;

@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 
-use super::{Owner, Writer};
-use crate::check::{Project, Stored};
 use crate::code;
 use crate::contract::text::{add_new, listing, nearest};
 use crate::contract::{
     Action, Asset, AssetSet, List, ListState, Pins, Problem, SchemaName, Target,
 };
+use crate::project::{Owner, Project, Stored, Writer};
 
 /// The list without `assets`, or released whole if none is named.
 pub fn release(

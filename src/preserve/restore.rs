@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 
 use super::restore_assets::{Sources, plan_assets};
-use super::{Mending, SavedAs, Writer, copies};
-use crate::check::{Records, Shelved, Sides, State, wiped_work};
+use super::{Overwrite, SavedAs};
+use crate::check::wiped_work;
 use crate::contract::text::listing;
 use crate::contract::{
     Action, Asset, AssetSet, Entry, Id, Level, List, ListState, Problem, RecordKind, RepoPath, Task,
 };
 use crate::git::Snapshot;
+use crate::project::{InRecords, Records, Sides, State, Writer, copies};
 use crate::store;
 
 pub struct Restored {
@@ -36,7 +37,7 @@ pub fn restore(writer: &Writer, id: &Id, assets: &[Asset], from: &[String]) -> R
         from: &from,
         id,
         assets,
-        mending: Mending::default(),
+        overwrite: Overwrite::default(),
         remarks: Vec::new(),
         unmatched: assets.iter().collect(),
     };
@@ -62,10 +63,11 @@ pub fn restore(writer: &Writer, id: &Id, assets: &[Asset], from: &[String]) -> R
                 .hint(format!("`handoff show {id}` lists what it holds"))
         );
     }
-    let Plan { mending, remarks, .. } = plan;
-    let saved = mending.apply(writer, &sides, &[])?;
-    let on_disk: BTreeSet<RepoPath> = mending.on_disk().cloned().collect();
-    let in_index_only = mending.staged.into_keys().filter(|path| !on_disk.contains(path)).collect();
+    let Plan { overwrite, remarks, .. } = plan;
+    let saved = overwrite.apply(writer, &sides, &[])?;
+    let on_disk: BTreeSet<RepoPath> = overwrite.on_disk().cloned().collect();
+    let in_index_only =
+        overwrite.staged.into_keys().filter(|path| !on_disk.contains(path)).collect();
     Ok(Restored { on_disk, in_index_only, saved, remarks })
 }
 
@@ -75,7 +77,7 @@ struct Plan<'a> {
     from: &'a [State],
     id: &'a Id,
     assets: &'a [Asset],
-    mending: Mending,
+    overwrite: Overwrite,
     remarks: Vec<String>,
     unmatched: Vec<&'a Asset>,
 }
@@ -89,7 +91,7 @@ struct Version<R> {
 
 impl Plan<'_> {
     /// Every version of the record that the repository has here, oldest first.
-    fn versions<R: Shelved>(&self) -> Vec<Version<R>> {
+    fn versions<R: InRecords>(&self) -> Vec<Version<R>> {
         let sides = self.sides;
         let states = self
             .from
@@ -98,7 +100,7 @@ impl Plan<'_> {
             .chain(&sides.incoming)
             .chain(sides.index())
             .chain([&sides.after]);
-        let stored = states.filter_map(|state| R::shelf(&state.records).get(self.id));
+        let stored = states.filter_map(|state| R::all_in(&state.records).get(self.id));
         stored
             .map(|stored| Version {
                 record: stored.record.clone(),
@@ -159,7 +161,7 @@ impl Plan<'_> {
             self.writer,
             &sources,
             self.assets,
-            &mut self.mending,
+            &mut self.overwrite,
             &mut self.unmatched,
             &mut self.remarks,
         )?;
@@ -244,14 +246,14 @@ impl Plan<'_> {
                     "it was never committed: restore it in the clone where it was handed over"
                 ));
             }
-            self.mending.staged.extend(stage.then(|| (path.clone(), entry)));
-            self.mending.checked_out.insert(path, entry);
+            self.overwrite.staged.extend(stage.then(|| (path.clone(), entry)));
+            self.overwrite.checked_out.insert(path, entry);
         }
         Ok(())
     }
 
     /// Puts `record` on disk and in the index, in the words and layout of `version`.
-    fn write_record<R: Shelved>(&mut self, version: &Version<R>, record: &R) -> Result<()> {
+    fn write_record<R: InRecords>(&mut self, version: &Version<R>, record: &R) -> Result<()> {
         let repo = &self.writer.project.repo;
         let Some(mut text) = repo.file_bytes(Some(version.entry))?.map(|bytes| bytes.to_vec())
         else {
@@ -261,7 +263,7 @@ impl Plan<'_> {
             text = store::rewrite(&store::decode(&text)?, &version.record, record)?.into_bytes();
         }
         let differs = |state: &State| {
-            R::shelf(&state.records).get(self.id).is_none_or(|stored| stored.record != *record)
+            R::all_in(&state.records).get(self.id).is_none_or(|stored| stored.record != *record)
         };
         let path = self
             .sides
@@ -272,11 +274,11 @@ impl Plan<'_> {
         let is_in_conflict = !self.sides.incoming.is_empty() && differs(&self.sides.after);
         if self.sides.index().is_some_and(differs) || is_in_conflict {
             let stored =
-                self.writer.tolerate("the index could not be updated", repo.store_bytes(&text));
-            self.mending.staged.extend(stored.map(|entry| (path.clone(), entry)));
+                self.writer.or_warn("the index could not be updated", repo.store_bytes(&text));
+            self.overwrite.staged.extend(stored.map(|entry| (path.clone(), entry)));
         }
         if differs(&self.sides.after) {
-            self.mending.written.insert(path.clone(), text);
+            self.overwrite.written.insert(path.clone(), text);
         }
         Ok(())
     }

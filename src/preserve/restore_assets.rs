@@ -5,13 +5,14 @@ use std::fs;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Mending, Writer};
-use crate::check::{Sides, State, assess};
+use super::Overwrite;
+use crate::check::assess;
 use crate::code;
 use crate::contract::{
     Asset, AssetSet, Entry, Hold, Holds, Id, List, Pins, Problem, RepoPath, Target,
 };
 use crate::git::Repo;
+use crate::project::{Sides, State, Writer};
 
 pub(super) struct Sources<'a> {
     pub sides: &'a Sides,
@@ -24,7 +25,7 @@ pub(super) fn plan_assets(
     writer: &Writer,
     sources: &Sources,
     assets: &[Asset],
-    mending: &mut Mending,
+    overwrite: &mut Overwrite,
     unmatched: &mut Vec<&Asset>,
     remarks: &mut Vec<String>,
 ) -> Result<()> {
@@ -66,8 +67,10 @@ pub(super) fn plan_assets(
         match mender.mend(&asked, repo.entry(&disk, file)?, remarks, || {
             Ok(fs::read(repo.absolute(file))?)
         })? {
-            Some(Mended::Stored(entry)) => drop(mending.checked_out.insert((*file).clone(), entry)),
-            Some(Mended::Edited(bytes)) => drop(mending.written.insert((*file).clone(), bytes)),
+            Some(Mended::Stored(entry)) => {
+                drop(overwrite.checked_out.insert((*file).clone(), entry))
+            }
+            Some(Mended::Edited(bytes)) => drop(overwrite.written.insert((*file).clone(), bytes)),
             None => {}
         }
         // The record is staged too, and a list must not be committed without what it pins.
@@ -86,12 +89,12 @@ pub(super) fn plan_assets(
             Some(Mended::Stored(entry)) => Some(entry),
             Some(Mended::Edited(bytes)) => {
                 let stored =
-                    writer.tolerate("the index could not be updated", repo.store_bytes(&bytes));
+                    writer.or_warn("the index could not be updated", repo.store_bytes(&bytes));
                 stored.zip(staged).map(|(stored, staged)| Entry { mode: staged.mode, ..stored })
             }
             None => None,
         };
-        mending.staged.extend(entry.map(|entry| ((*file).clone(), entry)));
+        overwrite.staged.extend(entry.map(|entry| ((*file).clone(), entry)));
     }
     Ok(())
 }

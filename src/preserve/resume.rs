@@ -2,10 +2,10 @@
 
 use anyhow::{Result, bail};
 
-use super::{Owner, Writer};
-use crate::check::{Judgement, Stored};
+use crate::check::Judgement;
 use crate::contract::text::add_new;
 use crate::contract::{Action, Asset, Id, List, ListState, Problem, Task};
+use crate::project::{Owner, Stored, Writer};
 
 pub fn resume_task_id(list: &Id) -> Result<Id, Problem> {
     format!("resume-{list}").parse()

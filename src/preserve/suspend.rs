@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::{Result, bail};
 
 use super::relatives::importers;
-use super::{Writer, select};
-use crate::check::{Guard, Judgement, Sides, assess};
+use super::select;
+use crate::check::{Guard, Judgement, assess};
 use crate::contract::text::add_new;
 use crate::contract::{
     Action, Asset, AssetSet, Entry, Id, Level, List, ListState, Pins, Problem, RecordKind,
     RepoPath, Target,
 };
+use crate::project::{Sides, Writer};
 
 #[derive(Default)]
 pub struct Suspension {

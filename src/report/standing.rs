@@ -3,9 +3,10 @@
 use colored::{ColoredString, Colorize};
 use serde::Serialize;
 
-use crate::check::{Element, Judgement, Records, Standing, Stored};
+use crate::check::{Element, Judgement, Standing};
 use crate::contract::text::{count, one_line};
 use crate::contract::{Asset, AssetSet, Level, List, ListState};
+use crate::project::{Records, Stored};
 
 pub fn mark(standing: Standing) -> ColoredString {
     match standing {

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{MOST_FILES, Session, branch_tips};
-use crate::check::{Project, State};
 use crate::contract::RepoPath;
 use crate::git::Repo;
+use crate::project::{Project, State};
 
 impl Session {
     /// The state to judge against. The agent answers for its own commits, but not for a pull or another branch.
@@ -58,7 +58,7 @@ impl Session {
             .iter()
             .filter(|(path, delta)| delta.before.is_none() && !self.files.contains_key(*path));
         for (path, _) in added.take(MOST_FILES) {
-            blobs.extend(repo.glance(path)?.map(|entry| entry.blob));
+            blobs.extend(repo.read_raw(path)?.map(|entry| entry.blob));
         }
         let mut committed = BTreeSet::new();
         for tip in branch_tips(repo)?.into_iter().filter(|tip| !self.tips.contains(tip)) {

@@ -1,6 +1,7 @@
 //! How the repository stood when a session began, so that only the session's own damage is laid at its door.
 
 mod baseline;
+pub(super) mod review;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -10,10 +11,9 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::check::{Project, Sides};
 use crate::contract::{Entry, Id, Inherited, ObjectId, RUNS_DIR, RepoPath, STATE_DIR};
 use crate::git::Repo;
-use crate::preserve::copies;
+use crate::project::{Project, Sides, copies};
 use crate::store;
 
 const MOST_COPIES: usize = 20;
@@ -51,7 +51,7 @@ struct Noted {
 }
 
 fn file(repo: &Repo, name: &str) -> Result<PathBuf> {
-    Ok(repo.git_dir.join("handoff/sessions").join(repo.imagine(name.as_bytes())?.short()))
+    Ok(repo.git_dir.join("handoff/sessions").join(repo.hold_in_memory(name.as_bytes())?.short()))
 }
 
 fn branch_tips(repo: &Repo) -> Result<Vec<ObjectId>> {

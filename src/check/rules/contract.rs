@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::RULES;
-use crate::check::Records;
 use crate::check::case::Case;
 use crate::check::ledger::Origin;
 use crate::check::scope::Change;
 use crate::contract::text::{count, listing};
 use crate::contract::{Action, Config, Fault, RecordKind, Remedy, Target, Task, TaskState};
+use crate::project::Records;
 
 pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
     let mut faults = Vec::new();

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use crate::check::Stored;
 use crate::check::case::Case;
 use crate::check::scope::Change;
 use crate::contract::setup::is_installed_file;
@@ -14,6 +13,7 @@ use crate::contract::{
     Action, Asset, AssetSet, Delta, Fault, Inherited, Level, List, ListState, Remedy, RepoPath,
     STATE_DIR, Severity, Target, Task, TaskState, Widening,
 };
+use crate::project::Stored;
 
 pub(super) fn out_of_scope(case: &Case, change: &Change) -> Result<Vec<Fault>> {
     let outside = outside(case, change, |delta| delta.before.is_some())?;
@@ -171,9 +171,9 @@ fn fault(
         .collect();
     let last_seen = case
         .sides
-        .steps
+        .waypoints
         .iter()
-        .map(|step| &step.state)
+        .map(|waypoint| &waypoint.state)
         .rfind(|state| state.records.tasks.contains_key(&task.id));
     let lost = (!head.tasks.contains_key(&task.id))
         .then(|| last_seen.unwrap_or(&case.sides.before).commit.filter(|_| case.sides.is_range()));

@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use anyhow::Result;
 
+use crate::check::Guard;
 use crate::check::case::Case;
-use crate::check::{Files, Guard};
 use crate::code::{self, Resolver};
 use crate::contract::{Asset, Fault, Level, Remedy, RepoPath, Target};
+use crate::project::Files;
 
 /// The read-only guards of each file.
 type Paused<'a> = HashMap<&'a RepoPath, Vec<&'a Guard>>;

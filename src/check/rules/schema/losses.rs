@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::protected::Protected;
 use crate::check::case::Case;
-use crate::check::moves::Origins;
+use crate::check::origins::Origins;
 use crate::code::{self, SchemaItem, SchemaLoss, SchemaRebuild};
 use crate::contract::RepoPath;
 

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::copies;
-use crate::check::{Project, Records, Shelved, State};
+use super::{InRecords, Project, Records, State, copies};
 use crate::contract::text::listing;
 use crate::contract::{Entry, Id, Moment, RepoPath, Signature};
 use crate::store::{self, Lock};
@@ -14,7 +13,7 @@ use crate::store::{self, Lock};
 pub struct Writer<'a> {
     pub project: &'a Project,
     _lock: Lock,
-    caveats: RefCell<Vec<String>>,
+    warnings: RefCell<Vec<String>>,
 }
 
 impl<'a> Writer<'a> {
@@ -24,20 +23,20 @@ impl<'a> Writer<'a> {
         Ok(Self {
             project,
             _lock: Lock::take(&project.repo.root, &project.repo.git_dir)?,
-            caveats: RefCell::default(),
+            warnings: RefCell::default(),
         })
     }
 
     /// What could not be done on the side, as in a sandbox where the git directory is read-only.
-    pub fn caveats(self) -> Vec<String> {
-        self.caveats.into_inner()
+    pub fn warnings(self) -> Vec<String> {
+        self.warnings.into_inner()
     }
 
-    /// Turns the failure of something that the command can do without into a caveat.
-    pub fn tolerate<T>(&self, what: &str, attempt: Result<T>) -> Option<T> {
+    /// Turns the failure of something that the command can do without into a warning.
+    pub fn or_warn<T>(&self, what: &str, attempt: Result<T>) -> Option<T> {
         let note = |error: anyhow::Error| {
             let cause = error.root_cause().to_string();
-            self.caveats
+            self.warnings
                 .borrow_mut()
                 .push(format!("{what}: {}", cause.lines().next().unwrap_or_default()));
         };
@@ -62,16 +61,16 @@ impl<'a> Writer<'a> {
         let on_disk: Vec<&RepoPath> =
             files.keys().filter(|path| repo.absolute(path).symlink_metadata().is_ok()).collect();
         let what = format!("no safety copy could be made of {}", listing(&on_disk, 3));
-        let stored = self.tolerate(&what, repo.as_added(&on_disk, &state.snapshot, true));
+        let stored = self.or_warn(&what, repo.as_added(&on_disk, &state.snapshot, true));
         let mut pins = files.clone();
         pins.extend(stored.map_or_else(|| repo.as_added(&on_disk, &state.snapshot, false), Ok)?);
         Ok(pins)
     }
 
     /// Writes the record, into the text that `records` has of it if there is any, and returns its path.
-    pub fn save<R: Shelved>(&self, records: &Records, id: &Id, record: &R) -> Result<RepoPath> {
+    pub fn save<R: InRecords>(&self, records: &Records, id: &Id, record: &R) -> Result<RepoPath> {
         let repo = &self.project.repo;
-        let old = R::shelf(records).get(id);
+        let old = R::all_in(records).get(id);
         let path = old.map_or(R::KIND.path(id), |old| old.path.clone());
         let text = match old.zip(repo.file_bytes(old.map(|old| old.entry))?) {
             Some((old, bytes)) if old.record == *record => store::decode(&bytes)?.into_owned(),
@@ -83,7 +82,7 @@ impl<'a> Writer<'a> {
         if store::read_text(&repo.absolute(&path)).ok().flatten().as_ref() != Some(&text) {
             store::write_atomically(&repo.absolute(&path), text.as_bytes())?;
         }
-        self.tolerate(
+        self.or_warn(
             &format!("no safety copy could be made of {path}"),
             copies::keep(repo, id, record, text.as_bytes()),
         );

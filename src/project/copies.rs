@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use crate::check::{Project, Records, Shelved};
+use super::{InRecords, Project, Records};
 use crate::contract::{Entry, Id, List, Mode, Moment, ObjectId, Record, RecordKind, RepoPath};
 use crate::git::{Repo, Snapshot};
 use crate::store;
@@ -23,12 +23,12 @@ pub fn record_ref(kind: RecordKind, id: &Id) -> String {
 
 /// Branches share refs but can hold different versions of a record, so the copy has a slot for each.
 fn branch_slot(repo: &Repo) -> Result<RepoPath> {
-    let name = repo.imagine(repo.branch.as_deref().unwrap_or_default().as_bytes())?;
+    let name = repo.hold_in_memory(repo.branch.as_deref().unwrap_or_default().as_bytes())?;
     Ok(RepoPath::default().join(&format!("branches/{}", name.short())))
 }
 
 /// Adds the record and all that it pins to its copy. Earlier pins stay, for other branches' sake.
-pub(super) fn keep<R: Record>(repo: &Repo, id: &Id, record: &R, text: &[u8]) -> Result<()> {
+pub fn keep<R: Record>(repo: &Repo, id: &Id, record: &R, text: &[u8]) -> Result<()> {
     let name = record_ref(R::KIND, id);
     let mut copy = repo.snapshot_named(&name)?.unwrap_or_default();
     let text = Some(repo.store_bytes(text)?);
@@ -48,9 +48,9 @@ pub(super) fn keep<R: Record>(repo: &Repo, id: &Id, record: &R, text: &[u8]) -> 
 }
 
 /// Makes the copies that a command could not, because it ran where the git directory was read-only.
-pub fn catch_up<R: Shelved>(project: &Project, records: &Records) -> Result<()> {
+pub fn catch_up<R: InRecords>(project: &Project, records: &Records) -> Result<()> {
     let (repo, head) = (&project.repo, project.head()?);
-    for stored in R::shelf(records).values().filter(|stored| !repo.has_object(stored.entry.blob)) {
+    for stored in R::all_in(records).values().filter(|stored| !repo.has_object(stored.entry.blob)) {
         let Some(text) = repo.file_bytes(Some(stored.entry))? else { continue };
         let unsaved = stored
             .record
@@ -86,7 +86,7 @@ fn kept_in<R: Record>(repo: &Repo, id: &Id, copy: &Snapshot) -> Result<Option<Ke
 }
 
 /// Records that are gone from the working tree though they were last seen `is_live`.
-pub fn only_kept<R: Shelved>(
+pub fn only_kept<R: InRecords>(
     project: &Project,
     records: &Records,
     is_live: fn(&R) -> bool,
@@ -107,7 +107,7 @@ pub fn only_kept<R: Shelved>(
             .map(|commit| project.at(commit))
             .transpose()?;
         let was_closed = last.is_some_and(|state| {
-            R::shelf(&state.records).get(&id).is_some_and(|last| !is_live(last))
+            R::all_in(&state.records).get(&id).is_some_and(|last| !is_live(last))
         });
         let is_on_another_branch =
             !kept.is_this_branchs && repo.is_in_some_branch(&R::KIND.path(&id))?;

@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 
-use super::Writer;
-use crate::check::{Project, Sides};
 use crate::contract::setup::is_installed_file;
 use crate::contract::{Inherited, STATE_DIR, Task};
 use crate::git::Changes;
+use crate::project::{Project, Sides, Writer};
 
 /// What differs from HEAD, the records aside.
 pub fn uncommitted_work(project: &Project, sides: &Sides) -> Result<Changes> {

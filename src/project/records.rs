@@ -27,29 +27,29 @@ impl<R> Deref for Stored<R> {
     }
 }
 
-pub type Shelf<R> = BTreeMap<Id, Rc<Stored<R>>>;
+pub type ById<R> = BTreeMap<Id, Rc<Stored<R>>>;
 
 #[derive(Debug, Default)]
 pub struct Records {
-    pub tasks: Shelf<Task>,
-    pub lists: Shelf<List>,
+    pub tasks: ById<Task>,
+    pub lists: ById<List>,
     pub config: Config,
     pub unreadable: BTreeMap<RepoPath, Unreadable>,
 }
 
 /// A kind of record that [`Records`] holds.
-pub trait Shelved: Record {
-    fn shelf(records: &Records) -> &Shelf<Self>;
+pub trait InRecords: Record {
+    fn all_in(records: &Records) -> &ById<Self>;
 }
 
-impl Shelved for Task {
-    fn shelf(records: &Records) -> &Shelf<Self> {
+impl InRecords for Task {
+    fn all_in(records: &Records) -> &ById<Self> {
         &records.tasks
     }
 }
 
-impl Shelved for List {
-    fn shelf(records: &Records) -> &Shelf<Self> {
+impl InRecords for List {
+    fn all_in(records: &Records) -> &ById<Self> {
         &records.lists
     }
 }
@@ -74,13 +74,14 @@ impl Records {
     }
 
     /// The record if it exists; an error if it is unreadable.
-    pub fn find<R: Shelved>(&self, id: &Id) -> Result<Option<&Rc<Stored<R>>>, Problem> {
+    pub fn find<R: InRecords>(&self, id: &Id) -> Result<Option<&Rc<Stored<R>>>, Problem> {
         self.broken(R::KIND, id)
-            .map_or(Ok(R::shelf(self).get(id)), |(path, why)| Err(why.in_file(path)))
+            .map_or(Ok(R::all_in(self).get(id)), |(path, why)| Err(why.in_file(path)))
     }
 
-    pub fn get<R: Shelved>(&self, id: &Id) -> Result<&Rc<Stored<R>>, Problem> {
-        self.find(id)?.ok_or_else(|| Self::unknown(&R::KIND.to_string(), id, R::shelf(self).keys()))
+    pub fn get<R: InRecords>(&self, id: &Id) -> Result<&Rc<Stored<R>>, Problem> {
+        self.find(id)?
+            .ok_or_else(|| Self::unknown(&R::KIND.to_string(), id, R::all_in(self).keys()))
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &Id> + Clone {

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail};
 
-use super::sides::{Kind, Sides, Step};
-use super::{Project, State};
+use super::sides::{Sides, Waypoint};
+use super::{Comparison, Project, State};
 use crate::contract::text::shell_words;
 use crate::contract::{ObjectId, Problem};
 use crate::git::HistoryQuery;
@@ -24,9 +24,9 @@ impl Project {
         Ok(Sides {
             before,
             after,
-            kind: Kind::Range { tip },
+            kind: Comparison::Range { tip },
             incoming: Vec::new(),
-            steps: self.steps(history)?,
+            waypoints: self.waypoints(history)?,
         })
     }
 
@@ -60,13 +60,13 @@ impl Project {
         let bases: Vec<ObjectId> = [before].into_iter().chain(tip).collect();
         let history = self.repo.history(new, &bases)?;
         let state = |commit: Option<ObjectId>| commit.map(|commit| self.at(commit)).transpose();
-        let kind = Kind::Push { tip: state(tip)?, fork: state(fork)? };
+        let kind = Comparison::Push { tip: state(tip)?, fork: state(fork)? };
         Ok(Some(Sides {
             before: self.at(before)?,
             after: self.at(new)?,
             kind,
             incoming: Vec::new(),
-            steps: self.steps(history)?,
+            waypoints: self.waypoints(history)?,
         }))
     }
 
@@ -98,9 +98,9 @@ impl Project {
         }
     }
 
-    fn steps(&self, history: HistoryQuery) -> Result<Vec<Step>> {
+    fn waypoints(&self, history: HistoryQuery) -> Result<Vec<Waypoint>> {
         let cut_off = self.repo.shallow_ends();
-        let (mut states, mut steps) = (HashMap::<ObjectId, State>::new(), Vec::new());
+        let (mut states, mut waypoints) = (HashMap::<ObjectId, State>::new(), Vec::new());
         for commit in history.commits()? {
             if cut_off.contains(&commit.id) {
                 bail!(self.unrelated("its base"));
@@ -109,13 +109,13 @@ impl Project {
                 .parents
                 .iter()
                 .map(|id| states.get(id).cloned().map_or_else(|| self.at(*id), Ok));
-            let step = Step {
+            let waypoint = Waypoint {
                 parents: parents.collect::<Result<_>>()?,
                 state: self.state(Some(commit.id), commit.snapshot)?,
             };
-            states.insert(commit.id, step.state.clone());
-            steps.push(step);
+            states.insert(commit.id, waypoint.state.clone());
+            waypoints.push(waypoint);
         }
-        Ok(steps)
+        Ok(waypoints)
     }
 }

@@ -1,49 +1,15 @@
 //! Where a file or definition that is gone has moved to.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 
-use super::case::Case;
 use crate::code;
 use crate::contract::{Entry, RepoPath};
 use crate::git::{Changes, Repo};
 
 /// Naming the new place is a courtesy, which must not make a large change slow.
 const MAX_COMPARISONS: usize = 400;
-
-/// The files that a change moves, so that a rule can compare each with what it was.
-pub(super) struct Origins {
-    left: BTreeSet<RepoPath>,
-    came_from: BTreeMap<RepoPath, Entry>,
-}
-
-impl Origins {
-    pub fn has_left(&self, old: &RepoPath) -> bool {
-        self.left.contains(old)
-    }
-
-    /// What the file held in its old place.
-    pub fn of(&self, new: &RepoPath) -> Option<Entry> {
-        self.came_from.get(new).copied()
-    }
-}
-
-impl Case<'_> {
-    /// The moves between `wanted` files that `counts`, given the old and the new path.
-    pub(super) fn origins(
-        &self,
-        wanted: impl Fn(&RepoPath) -> bool,
-        counts: impl Fn(&RepoPath, &RepoPath) -> bool,
-    ) -> Result<Origins> {
-        let gone = self.files.iter().filter(|(path, delta)| delta.after.is_none() && wanted(path));
-        let gone: Vec<_> = gone.filter_map(|(path, delta)| Some((path, delta.before?))).collect();
-        let mut moves = self.moves(&gone, &self.files)?;
-        moves.retain(|old, new| wanted(new) && counts(old, new));
-        let came_from = gone.iter().filter_map(|(old, was)| Some((moves.get(*old)?.clone(), *was)));
-        Ok(Origins { came_from: came_from.collect(), left: moves.into_keys().collect() })
-    }
-}
 
 /// Pairs each of `gone` (with what it held) with the added file that is most like it.
 pub fn find_moves(
@@ -104,11 +70,7 @@ pub fn find_moves(
 }
 
 /// A changed file that has gained the definition.
-pub(super) fn definition_moved_to(
-    repo: &Repo,
-    name: &str,
-    changes: &Changes,
-) -> Result<Option<RepoPath>> {
+pub fn definition_moved_to(repo: &Repo, name: &str, changes: &Changes) -> Result<Option<RepoPath>> {
     let last_word = name.rsplit(['.', ' ']).next().unwrap_or(name);
     let defines = |path: &RepoPath, entry: Option<Entry>| -> Result<bool> {
         let bytes = repo

@@ -12,15 +12,15 @@ use crate::git::{Snapshot, StagedQuery, Status};
 pub struct Sides {
     pub before: State,
     pub after: State,
-    pub(super) kind: Kind,
+    pub kind: Comparison,
     /// The other sides of an uncommitted merge.
     pub incoming: Vec<State>,
     /// States on the way from before to after, parents first: a range's commits, or the index.
-    pub(super) steps: Vec<Step>,
+    pub waypoints: Vec<Waypoint>,
 }
 
 #[derive(Clone)]
-pub(super) enum Kind {
+pub enum Comparison {
     Working,
     Staged {
         disk: State,
@@ -34,38 +34,41 @@ pub(super) enum Kind {
         fork: Option<State>,
     },
     /// An edit to the working tree that has not been made yet.
-    Simulated {
+    ToolCall {
         head: State,
     },
 }
 
 #[derive(Clone)]
-pub(super) struct Step {
+pub struct Waypoint {
     pub state: State,
     pub parents: Vec<State>,
 }
 
 impl Sides {
-    pub(super) fn tip(&self) -> Option<&State> {
+    pub fn tip(&self) -> Option<&State> {
         match &self.kind {
-            Kind::Range { tip } => Some(tip),
-            Kind::Push { tip, .. } => tip.as_ref(),
+            Comparison::Range { tip } => Some(tip),
+            Comparison::Push { tip, .. } => tip.as_ref(),
             _ => None,
         }
     }
 
-    pub(super) fn is_range(&self) -> bool {
-        matches!(self.kind, Kind::Range { .. } | Kind::Push { .. })
+    pub fn is_range(&self) -> bool {
+        matches!(self.kind, Comparison::Range { .. } | Comparison::Push { .. })
     }
 
     /// The index, when the working tree is the after side.
     pub fn index(&self) -> Option<&State> {
-        self.steps.first().map(|step| &step.state).filter(|_| matches!(self.kind, Kind::Working))
+        self.waypoints
+            .first()
+            .map(|waypoint| &waypoint.state)
+            .filter(|_| matches!(self.kind, Comparison::Working))
     }
 
     /// The states whose content is not this change's doing.
-    pub(super) fn parents(&self) -> impl Iterator<Item = &State> {
-        let pushed_over = self.tip().filter(|_| matches!(self.kind, Kind::Push { .. }));
+    pub fn parents(&self) -> impl Iterator<Item = &State> {
+        let pushed_over = self.tip().filter(|_| matches!(self.kind, Comparison::Push { .. }));
         [&self.before].into_iter().chain(&self.incoming).chain(pushed_over)
     }
 }
@@ -85,11 +88,11 @@ impl Project {
             [&before].into_iter().chain(&incoming).chain([&index]),
             &before,
         )?;
-        let steps = vec![Step {
+        let waypoints = vec![Waypoint {
             state: index,
             parents: [&before].into_iter().chain(&incoming).cloned().collect(),
         }];
-        Ok(Sides { before, after, kind: Kind::Working, incoming, steps })
+        Ok(Sides { before, after, kind: Comparison::Working, incoming, waypoints })
     }
 
     /// `earlier`, with the records and the files that they name as they are on disk now.
@@ -138,24 +141,36 @@ impl Project {
             self.repo.entry(&before.snapshot, path)?;
         }
         let after = self.state(None, self.repo.staged(query)?)?;
-        Ok(Sides { before, after, kind: Kind::Staged { disk }, incoming, steps: Vec::new() })
+        Ok(Sides {
+            before,
+            after,
+            kind: Comparison::Staged { disk },
+            incoming,
+            waypoints: Vec::new(),
+        })
     }
 
     /// The working tree as it is against how it would be.
     pub fn simulated_sides(&self, now: State, edited: Snapshot) -> Result<Sides> {
-        let kind = Kind::Simulated { head: self.head()? };
+        let kind = Comparison::ToolCall { head: self.head()? };
         Ok(Sides {
             before: now,
             after: self.state(None, edited)?,
             kind,
             incoming: Vec::new(),
-            steps: Vec::new(),
+            waypoints: Vec::new(),
         })
     }
 
     /// Any two states, such as the working tree at two moments.
     pub fn sides_between(&self, before: State, after: State) -> Sides {
-        Sides { before, after, kind: Kind::Working, incoming: Vec::new(), steps: Vec::new() }
+        Sides {
+            before,
+            after,
+            kind: Comparison::Working,
+            incoming: Vec::new(),
+            waypoints: Vec::new(),
+        }
     }
 
     /// The files of `snapshot` that an asset names.

@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::session::Session;
-use crate::check::{Options, Project, Sides, State, TaskChoice, judge};
+use super::Session;
+use crate::check::{Options, TaskChoice, judge};
 use crate::contract::text::{listing, one_line};
 use crate::contract::{Asset, Finding, List, Remedy, RepoPath, STATE_DIR, Task};
-use crate::preserve::copies;
+use crate::project::{Project, Sides, State, copies};
 use crate::report::{Report, Style, findings_text};
 
 /// With more wiped files than this, the fix restores the whole copy instead of naming each.
 const MOST_NAMED: usize = 40;
 
-pub(super) struct Harm {
+pub struct Harm {
     errors: Vec<Finding>,
     wiped: Vec<RepoPath>,
     unreadable: Vec<String>,

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::Flow;
-use crate::check::{Options, Records, State, Stored, TaskChoice, judge};
+use crate::check::{Options, TaskChoice, judge};
 use crate::contract::text::{listing, shell_words};
 use crate::contract::{Finding, Id, Pattern, PlannedStep, RepoPath, Severity};
+use crate::project::{Records, State, Stored};
 use crate::report::{Report, Style, findings_text};
 
 pub(super) const OUT_OF_SCOPE: &str = "out-of-scope";

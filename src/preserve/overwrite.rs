@@ -5,17 +5,16 @@ use std::fs;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Writer, copies};
-use crate::check::Sides;
 use crate::contract::{Entry, Id, LOCAL_DIR, Mode, Moment, Problem, RepoPath};
+use crate::project::{Sides, Writer, copies};
 use crate::store;
 
 /// How many copies of overwritten files are kept.
 const MOST_COPIES: usize = 100;
 
-/// What is to be written. Nothing happens until [`Mending::apply`].
+/// What is to be written. Nothing happens until [`Overwrite::apply`].
 #[derive(Default)]
-pub struct Mending {
+pub struct Overwrite {
     /// Stored content, written through git's filters.
     pub checked_out: BTreeMap<RepoPath, Entry>,
     /// Content written as it is.
@@ -28,7 +27,7 @@ pub enum SavedAs {
     Folder(String),
 }
 
-impl Mending {
+impl Overwrite {
     pub fn on_disk(&self) -> impl Iterator<Item = &RepoPath> {
         self.checked_out.keys().chain(self.written.keys())
     }
@@ -54,7 +53,7 @@ impl Mending {
         for (path, bytes) in &self.written {
             store::write_atomically(&repo.absolute(path), bytes)?;
         }
-        writer.tolerate("the index could not be updated", repo.stage(&self.staged));
+        writer.or_warn("the index could not be updated", repo.stage(&self.staged));
         for (path, _) in self.checked_out.iter().filter(|(_, entry)| entry.mode == Mode::Submodule)
         {
             repo.update_submodule(path).with_context(|| {
@@ -113,7 +112,7 @@ impl Mending {
                 .as_added(&on_disk, &now, true)
                 .and_then(|files| copies::save(repo, "replaced", &files, MOST_COPIES));
             saved.push(
-                match writer.tolerate("no safety copy could be made under refs/handoff", copy) {
+                match writer.or_warn("no safety copy could be made under refs/handoff", copy) {
                     Some(id) => SavedAs::Copy(id),
                     None => copy_to_folder(writer, &on_disk).context(
                         "nothing was restored, because what it would replace could not be saved",
@@ -125,7 +124,7 @@ impl Mending {
             let copy = copies::save(repo, "unstaged", &in_index, MOST_COPIES);
             saved.extend(
                 writer
-                    .tolerate("no safety copy could be made of the index", copy)
+                    .or_warn("no safety copy could be made of the index", copy)
                     .map(SavedAs::Copy),
             );
         }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::records::{Records, Shelf, Stored, record_stem};
+use super::records::{ById, Records, Stored, record_stem};
 use crate::contract::{
     Config, Entry, Id, Mode, ObjectId, Problem, Record, RecordKind, RepoPath, STATE_DIR,
 };
@@ -76,7 +76,7 @@ impl Project {
         }
         let mut unreadable = BTreeMap::new();
         let (tasks, lists) =
-            (self.shelf(snapshot, &mut unreadable)?, self.shelf(snapshot, &mut unreadable)?);
+            (self.read_all(snapshot, &mut unreadable)?, self.read_all(snapshot, &mut unreadable)?);
         let config = self
             .repo
             .entry(snapshot, &Config::path())?
@@ -93,17 +93,17 @@ impl Project {
         Ok(records)
     }
 
-    fn shelf<R: Record>(
+    fn read_all<R: Record>(
         &self,
         snapshot: &Snapshot,
         unreadable: &mut BTreeMap<RepoPath, Unreadable>,
-    ) -> Result<Shelf<R>> {
-        let mut shelf = Shelf::<R>::new();
+    ) -> Result<ById<R>> {
+        let mut all = ById::<R>::new();
         for (path, entry) in self.repo.files_in(snapshot, &R::KIND.dir())? {
             let read = match record_stem(&path).map(str::parse::<Id>) {
                 None => continue,
                 Some(Err(problem)) => Err(Unreadable::new(None, problem.hint("rename the file"))),
-                Some(Ok(id)) => match shelf.get(&id) {
+                Some(Ok(id)) => match all.get(&id) {
                     Some(twin) => Err(Unreadable::new(
                         None,
                         Problem::new(format!("it has the same id as {}", twin.path))
@@ -113,11 +113,11 @@ impl Project {
                 },
             };
             match read {
-                Ok(stored) => drop(shelf.insert(stored.id.clone(), stored)),
+                Ok(stored) => drop(all.insert(stored.id.clone(), stored)),
                 Err(why) => drop(unreadable.insert(path, why)),
             }
         }
-        Ok(shelf)
+        Ok(all)
     }
 
     fn stored<R: Record>(

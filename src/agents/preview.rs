@@ -5,16 +5,16 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::check::{Project, State};
 use crate::contract::{Entry, Mode, RepoPath, TaskState};
 use crate::git::Snapshot;
+use crate::project::{Project, State};
 use crate::simulate::{Content, Effect};
 use crate::store::{MAX_RECORD_BYTES, read_limited};
 
 /// Stands for an edit whose result cannot be worked out. It is valid in no language, so never passes as mere layout.
 const UNKNOWN_EDIT: &[u8] = b"\n\0(an edit that cannot be previewed)\n";
 
-pub(super) struct Rehearsal<'a> {
+pub(super) struct Preview<'a> {
     pub project: &'a Project,
     pub head: Snapshot,
     pub now: State,
@@ -24,7 +24,7 @@ pub(super) struct Rehearsal<'a> {
     pub discarded: BTreeSet<RepoPath>,
 }
 
-impl<'a> Rehearsal<'a> {
+impl<'a> Preview<'a> {
     /// `now` holds the records on disk, and whatever else has been looked at.
     pub fn new(project: &'a Project, now: State) -> Result<Self> {
         Ok(Self {
@@ -70,7 +70,7 @@ impl<'a> Rehearsal<'a> {
         }
         let repo = &self.project.repo;
         let listed = repo.entry(&self.now.snapshot, path)?;
-        let entry = match (if read { repo.glance(path)? } else { repo.stand_in(path)? }, listed) {
+        let entry = match (if read { repo.read_raw(path)? } else { repo.stand_in(path)? }, listed) {
             (None, Some(listed)) if listed.mode == Mode::Submodule => Some(listed),
             (Some(_), Some(listed)) if !read => Some(listed),
             // Whether the executable bit counts is git's to say.
@@ -110,10 +110,10 @@ impl<'a> Rehearsal<'a> {
     fn write(&mut self, path: RepoPath, content: &Content) -> Result<()> {
         let (repo, old) = (&self.project.repo, self.current(&path, true)?);
         let blob = match content {
-            Content::Known(bytes) => repo.imagine(bytes)?,
-            Content::Unknown => {
-                repo.imagine(&[&repo.file_bytes(old)?.unwrap_or_default(), UNKNOWN_EDIT].concat())?
-            }
+            Content::Known(bytes) => repo.hold_in_memory(bytes)?,
+            Content::Unknown => repo.hold_in_memory(
+                &[&repo.file_bytes(old)?.unwrap_or_default(), UNKNOWN_EDIT].concat(),
+            )?,
         };
         let mode = old.map(|old| old.mode).filter(|mode| mode.is_regular()).unwrap_or(Mode::File);
         self.edits.insert(path, Some(Entry { mode, blob }));

@@ -1,0 +1,24 @@
+//! The records and states of this repository: reads them, compares them and writes them. It judges nothing.
+
+pub mod copies;
+mod exact;
+mod files;
+mod lookup;
+mod moves;
+mod notes;
+mod owner;
+mod range;
+mod records;
+mod sides;
+mod state;
+mod writer;
+
+pub use files::Files;
+pub use lookup::nearest_path;
+pub use moves::{definition_moved_to, find_moves};
+pub use notes::read_notes;
+pub use owner::{Owner, WORKER_MARKER};
+pub use records::{InRecords, Records, Stored};
+pub use sides::{Comparison, Sides};
+pub use state::{Project, State};
+pub use writer::Writer;
