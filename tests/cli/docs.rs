@@ -2,6 +2,7 @@
 //!
 //! Each page starts from a fresh copy of the store. In a `console` block, lines that start with `$ ` are
 //! run in order and the others are the expected output, in which `...` stands for any text or any lines.
+//! A command must exit 0, unless it ends in a comment such as `# exits 1`. Where no output is shown, any will do.
 //! A block marked `file=PATH` is written to that path.
 
 use std::fs;
@@ -23,17 +24,14 @@ fn play(repo: &Repo, page: &str, block: &str) {
             .find(|at| !example[..*at].ends_with('\\'))
             .unwrap_or(example.len());
         let (command, expected) = example.split_at(end);
-        let ran = repo.run(&format!("exec 2>&1\n{command}"));
-        // A command shown without output only has to succeed.
-        let is_as_shown = if expected.trim().is_empty() {
-            ran.code == 0
-        } else {
-            matches(expected.trim(), ran.stdout.trim())
-        };
+        let ran = repo.run(&format!("exec 2>&1; set -o pipefail\n{command}"));
+        let code = command.rsplit_once(" # exits ").map_or(0, |(_, code)| code.parse().unwrap());
+        let is_as_shown = expected.trim().is_empty() || matches(expected.trim(), ran.stdout.trim());
         assert!(
-            is_as_shown,
-            "{page}: `{command}` exited {} and printed:\n{}\nbut the page shows:{expected}",
-            ran.code, ran.stdout
+            ran.code == code && is_as_shown,
+            "{page}: `{command}` exited {} and printed:\n{}\nbut the page has it exit {code} and print:{expected}",
+            ran.code,
+            ran.stdout
         );
     }
 }

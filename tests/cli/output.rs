@@ -63,8 +63,14 @@ fn users_text_stays_text_in_every_format() {
     repo.sh("handoff suspend loyalty src/a,b* --reason \"$(cat ../reason)\"");
     repo.commit();
     repo.write(name, "\x1b[2J\n");
-    for command in ["check", "check --format github", "status", "show loyalty", "brief"] {
-        let said = repo.run(&format!("handoff {command}")).said();
+    for (code, command) in [
+        (1, "check"),
+        (1, "check --format github"),
+        (0, "status"),
+        (0, "show loyalty"),
+        (0, "brief"),
+    ] {
+        let said = repo.exits(code, &format!("handoff {command}"));
         assert!(!said.contains('\x1b') && !said.contains("\n::error::forged"), "{command}: {said}");
     }
     assert_has(
