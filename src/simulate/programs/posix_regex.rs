@@ -3,7 +3,7 @@
 use regex::{Regex, RegexBuilder};
 
 use crate::simulate::budget::Budget;
-use crate::simulate::unknown::known;
+use crate::simulate::unknown::{UNKNOWN, known};
 
 const MAX_LENGTH: usize = 2048;
 const MAX_COMPILED: usize = 1 << 20;
@@ -55,6 +55,7 @@ pub fn translate(pattern: &str, dialect: Dialect) -> String {
                     result.push(operator);
                 }
                 Some(c) if "ntrwWsSbB<>123456789x".contains(c) => result.extend(['\\', c]),
+                Some(c) if "acfov`'".contains(c) => result.push_str(UNKNOWN),
                 other => result.push_str(&regex::escape(&other.unwrap_or('\\').to_string())),
             },
             '[' => bracket(&mut chars, &mut result),

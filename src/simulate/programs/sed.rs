@@ -1,16 +1,16 @@
 //! `sed` and `perl -p`, whose results are computed so that one that changes nothing has no effect.
 
-use regex::Regex;
-
 use super::files::{each, existing_file};
 use super::options::Options;
 use super::posix_regex::Dialect;
 use super::print::{self, concatenated};
-use super::sed_script::{Address, Instruction, Operation, parse};
+use super::sed_script::{Address, Instruction, Operation, Substitution, UNKNOWN_EDIT, parse};
 use crate::simulate::budget::Budget;
 use crate::simulate::disk::Kind;
 use crate::simulate::shell::{Shell, Status};
 use crate::simulate::unknown::{UNKNOWN, content_of};
+
+const MODELLED: &str = "-e --expression -i -I --in-place -n --quiet --silent -E -r --regexp-extended --follow-symlinks";
 
 struct Editor {
     script: Vec<Instruction>,
@@ -41,10 +41,10 @@ pub fn sed(shell: &mut Shell, args: &[String]) -> Status {
     }
     options.operands.retain(|operand| !operand.is_empty());
     let mut scripts = options.values("-e --expression");
-    if scripts.is_empty() && !options.operands.is_empty() {
+    if !options.has("-e --expression -f --file") && !options.operands.is_empty() {
         scripts.push(options.operands.remove(0));
     }
-    if options.has("-f --file") || !(in_place || shell.is_heard()) {
+    if !(in_place || shell.is_heard()) {
         return print::unknown(shell);
     }
     let dialect =
@@ -52,8 +52,8 @@ pub fn sed(shell: &mut Shell, args: &[String]) -> Status {
     let Some(script) = parse(&scripts.join("\n"), dialect, &mut shell.fuel) else {
         return shell.foreign();
     };
-    let unit = if options.has("-z --null-data") { Unit::Whole } else { Unit::Line };
-    let editor = Editor { script, unit, quiet: options.has("-n --quiet --silent") };
+    let script = if options.has_only(MODELLED) { script } else { vec![UNKNOWN_EDIT] };
+    let editor = Editor { script, unit: Unit::Line, quiet: options.has("-n --quiet --silent") };
     if in_place {
         return editor.edit_files(shell, &options, suffix);
     }
@@ -110,106 +110,97 @@ impl Editor {
             Unit::Whole => vec![text],
             _ => text.split_inclusive('\n').collect(),
         };
-        let mut in_range = vec![false; self.script.len()];
-        let mut result = String::new();
-        'records: for (index, record) in records.iter().enumerate() {
+        let mut ranges = vec![None; self.script.len()];
+        let (mut result, mut owed) = (String::new(), "");
+        // A last line without a break gets one only if more is printed after it.
+        let mut print = |text: &str, ending: &str| {
+            result.extend([owed, text, ending]);
+            owed = if ending.is_empty() && self.unit == Unit::Line { "\n" } else { "" };
+        };
+        for (number, record) in (1..).zip(&records) {
             let body = record.strip_suffix('\n').filter(|_| self.unit == Unit::Line);
             let ending = if body.is_some() { "\n" } else { "" };
             let mut line = body.unwrap_or(record).to_owned();
-            let mut next = 0;
-            while let (Some(instruction), Some(in_range)) =
-                (self.script.get(next), in_range.get_mut(next))
-            {
+            let (mut is_shown, mut appended) = (!self.quiet, Vec::new());
+            for (instruction, range) in self.script.iter().zip(&mut ranges) {
                 fuel.spend(line.len() + 16)?;
-                next += 1;
-                let place =
-                    Place { number: index + 1, is_last: index + 1 == records.len(), line: &line };
-                let prints =
-                    match (&instruction.operation, place.is_selected(instruction, in_range)) {
-                        (Operation::Block { end }, false) => {
-                            next = *end;
-                            false
+                let is_at = |address: &Address| match address {
+                    Address::Line(wanted) => number == *wanted,
+                    Address::Last => number == records.len(),
+                    Address::Matching(pattern) => pattern.is_match(&line),
+                };
+                if !selects(instruction, number, is_at, range) {
+                    continue;
+                }
+                match &instruction.operation {
+                    Operation::Unknown => return Some(UNKNOWN.into()),
+                    Operation::Print => print(&line, ending),
+                    Operation::Insert(text) => {
+                        fuel.spend(text.len()).map(|()| print(text, "\n"))?
+                    }
+                    Operation::Append(text) => {
+                        fuel.spend(text.len()).map(|()| appended.push(text))?
+                    }
+                    Operation::Substitute(substitution) => {
+                        if substitution.apply(&mut line, fuel)? && substitution.print {
+                            print(&line, ending);
                         }
-                        (Operation::Block { .. }, true) | (_, false) => false,
-                        (Operation::Delete, true) => continue 'records,
-                        (Operation::Other, true) => return Some(UNKNOWN.into()),
-                        (Operation::Print, true) => true,
-                        (
-                            Operation::Substitute { pattern, replacement, first, global, print },
-                            true,
-                        ) => {
-                            let count = if *global { usize::MAX } else { 1 };
-                            substitute(
-                                &mut line,
-                                pattern,
-                                replacement,
-                                (first.saturating_sub(1), count),
-                                fuel,
-                            )? && *print
+                    }
+                    Operation::Delete(text) => {
+                        if let Some(text) = text.as_ref().filter(|_| *range != Some(true)) {
+                            fuel.spend(text.len()).map(|()| print(text, "\n"))?;
                         }
-                    };
-                if prints {
-                    result.extend([&line, ending]);
+                        is_shown = false;
+                        break;
+                    }
                 }
             }
-            if !self.quiet {
-                result.extend([&line, ending]);
+            if is_shown {
+                print(&line, ending);
             }
+            appended.iter().for_each(|text| print(text, "\n"));
         }
         Some(result)
     }
 }
 
-/// Replaces `count` matches after the first `skipped`, and says whether there were any.
-fn substitute(
-    line: &mut String,
-    pattern: &Regex,
-    replacement: &str,
-    (skipped, count): (usize, usize),
-    fuel: &mut Budget,
-) -> Option<bool> {
-    if !pattern.is_match(line) {
-        return Some(false);
-    }
-    let references = replacement.matches('$').count();
-    let (mut result, mut copied, mut found) = (String::new(), 0, false);
-    for groups in pattern.captures_iter(line).skip(skipped).take(count) {
-        let whole = groups.get(0)?;
-        fuel.spend(64 + replacement.len() + references.saturating_mul(whole.len()))?;
-        result.push_str(line.get(copied..whole.start())?);
-        groups.expand(replacement, &mut result);
-        (copied, found) = (whole.end(), true);
-    }
-    *line = result + line.get(copied..)?;
-    Some(found)
-}
-
-struct Place<'a> {
-    number: usize,
-    is_last: bool,
-    line: &'a str,
-}
-
-impl Place<'_> {
-    fn is_at(&self, address: &Address) -> bool {
-        match address {
-            Address::Line(number) => *number == self.number,
-            Address::Last => self.is_last,
-            Address::Matching(pattern) => pattern.is_match(self.line),
+impl Substitution {
+    /// Says whether anything matched.
+    fn apply(&self, line: &mut String, fuel: &mut Budget) -> Option<bool> {
+        let references = self.replacement.matches('$').count();
+        let (mut result, mut copied) = (String::new(), None);
+        for groups in self.pattern.captures_iter(line).skip(self.skipped).take(self.count) {
+            let whole = groups.get(0)?;
+            fuel.spend(64 + self.replacement.len() + references.saturating_mul(whole.len()))?;
+            result.push_str(line.get(copied.unwrap_or(0)..whole.start())?);
+            groups.expand(&self.replacement, &mut result);
+            copied = Some(whole.end());
         }
+        *line = result + line.get(copied.unwrap_or(0)..)?;
+        Some(copied.is_some())
     }
+}
 
-    fn is_selected(&self, instruction: &Instruction, in_range: &mut bool) -> bool {
-        let Some(from) = &instruction.from else { return !instruction.negated };
-        // A range from line 0 is open already, so that it can end on line 1.
-        let was_open = *in_range || (self.number == 1 && matches!(from, Address::Line(0)));
-        let selected = was_open || self.is_at(from);
-        *in_range = selected
-            && match &instruction.to {
-                None => false,
-                Some(Address::Line(last)) => self.number < *last,
-                Some(to) => !(was_open && self.is_at(to)),
-            };
-        selected != instruction.negated
+/// `is_open` is `None` until the instruction's range first starts.
+fn selects(
+    instruction: &Instruction,
+    number: usize,
+    is_at: impl Fn(&Address) -> bool,
+    is_open: &mut Option<bool>,
+) -> bool {
+    let Some(from) = &instruction.from else { return true };
+    let Some(to) = &instruction.to else { return is_at(from) };
+    // A range from line 0 is open already, so that it can end on line 1.
+    let was_open = is_open.unwrap_or(matches!(from, Address::Line(0)));
+    // An earlier `d` may have taken the line on which the range starts or ends.
+    let is_late = is_open.is_none() && matches!(from, Address::Line(first) if *first < number);
+    if !(was_open || is_late || is_at(from)) {
+        return false;
     }
+    *is_open = Some(match to {
+        Address::Line(last) => number < *last,
+        Address::Last => !is_at(to),
+        Address::Matching(_) => !(was_open && is_at(to)),
+    });
+    !((was_open || is_late) && matches!(to, Address::Line(last) if *last < number))
 }

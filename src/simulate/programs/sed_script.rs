@@ -1,18 +1,19 @@
-//! Reads a `sed` script, or a Perl one-liner made of substitutions.
+//! Reads the everyday part of `sed`'s language, or a Perl one-liner made of substitutions.
 
 use regex::Regex;
 
 use super::posix_regex::{Dialect, compile, translate};
 use crate::simulate::budget::Budget;
-use crate::simulate::shell::unescape;
 use crate::simulate::unknown::{UNKNOWN, is_known};
 
 pub struct Instruction {
     pub from: Option<Address>,
     pub to: Option<Address>,
-    pub negated: bool,
     pub operation: Operation,
 }
+
+pub const UNKNOWN_EDIT: Instruction =
+    Instruction { from: None, to: None, operation: Operation::Unknown };
 
 pub enum Address {
     Line(usize),
@@ -21,45 +22,38 @@ pub enum Address {
 }
 
 pub enum Operation {
-    /// `replacement` is in the `regex` crate's syntax. `first` counts from 1.
-    Substitute {
-        pattern: Regex,
-        replacement: String,
-        first: usize,
-        global: bool,
-        print: bool,
-    },
-    Delete,
+    Substitute(Substitution),
+    /// `d`, or `c` with the text that takes the place of the whole range.
+    Delete(Option<String>),
     Print,
-    /// The instructions before `end` apply only where this one does.
-    Block {
-        end: usize,
-    },
-    /// Anything else, which is taken to change a file if it applies to one of its lines.
-    Other,
+    Append(String),
+    Insert(String),
+    /// Makes the result unknown if it applies to any line.
+    Unknown,
 }
 
-/// There is no script if it has a hole or a pattern that cannot be compiled.
+/// Replaces `count` matches after the first `skipped`. `replacement` is in the `regex` crate's syntax.
+pub struct Substitution {
+    pub pattern: Regex,
+    pub replacement: String,
+    pub skipped: usize,
+    pub count: usize,
+    pub print: bool,
+}
+
+/// A script that is not understood is an unknown edit. One with a hole may be anything, and is none.
 pub fn parse(script: &str, dialect: Dialect, fuel: &mut Budget) -> Option<Vec<Instruction>> {
-    let mut reader = Reader { rest: script, dialect, fuel, last_pattern: None };
-    let mut instructions: Vec<Instruction> = Vec::new();
-    let mut open: Vec<usize> = Vec::new();
+    let mut reader = Reader { rest: script, dialect, fuel };
+    let mut instructions = Vec::new();
     loop {
         reader.rest = reader.rest.trim_start_matches([' ', '\t', '\n', ';']);
         if reader.rest.is_empty() {
-            return open.is_empty().then_some(instructions);
-        } else if reader.eat('#') {
-            reader.skip_until(&['\n']);
-        } else if reader.eat('}') {
-            let end = instructions.len();
-            instructions.get_mut(open.pop()?)?.operation = Operation::Block { end };
-        } else {
-            let instruction = reader.instruction()?;
-            if matches!(instruction.operation, Operation::Block { .. }) {
-                open.push(instructions.len());
-            }
-            instructions.push(instruction);
+            return Some(instructions);
         }
+        let Some(instruction) = reader.instruction() else {
+            return is_known(script).then(|| vec![UNKNOWN_EDIT]);
+        };
+        instructions.push(instruction);
     }
 }
 
@@ -67,8 +61,6 @@ struct Reader<'a> {
     rest: &'a str,
     dialect: Dialect,
     fuel: &'a mut Budget,
-    /// What an empty pattern stands for.
-    last_pattern: Option<String>,
 }
 
 impl Reader<'_> {
@@ -85,62 +77,54 @@ impl Reader<'_> {
         rest.is_some()
     }
 
-    fn skip_until(&mut self, ends: &[char]) -> &str {
-        let skipped;
-        (skipped, self.rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
-        skipped
+    fn take(&mut self, length: Option<usize>) -> &str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(length.unwrap_or(self.rest.len()));
+        taken
     }
 
     fn instruction(&mut self) -> Option<Instruction> {
         let from = self.address()?;
-        let to = if self.eat(',') { self.address()? } else { None };
-        let negated = self.eat('!');
+        let to = if self.eat(',') { Some(self.address()??) } else { None };
         self.rest = self.rest.trim_start();
-        let is_perl = self.dialect == Dialect::Perl;
         let operation = match self.next()? {
-            's' if !self.rest.starts_with(|c: char| c.is_alphanumeric() || c == '{') => {
-                self.substitution()?
-            }
-            c if !is_known(c.encode_utf8(&mut [0; 4])) => return None,
-            _ if is_perl => {
-                self.rest = "";
-                Operation::Other
-            }
-            'd' => Operation::Delete,
+            's' => Operation::Substitute(self.substitution()?),
+            _ if self.dialect == Dialect::Perl => return None,
+            'd' => Operation::Delete(None),
             'p' => Operation::Print,
-            '{' => Operation::Block { end: 0 },
-            'a' | 'i' | 'c' | 'r' | 'w' => {
-                while self.skip_until(&['\n']).ends_with('\\') && self.next().is_some() {}
-                Operation::Other
-            }
-            _ => {
-                self.skip_until(&[';', '\n', '}']);
-                Operation::Other
-            }
+            'a' => Operation::Append(self.text()?),
+            'i' => Operation::Insert(self.text()?),
+            'c' => Operation::Delete(Some(self.text()?)),
+            // A last block is not read, but does nothing to a file that its address misses.
+            '{' if self.take(None).split_once('}')?.1.trim().is_empty() => Operation::Unknown,
+            _ => return None,
         };
-        Some(Instruction { from, to, negated, operation })
+        let is_over = self.rest.trim().is_empty() || self.eat(';') || self.eat('\n');
+        is_over.then_some(Instruction { from, to, operation })
     }
 
     fn address(&mut self) -> Option<Option<Address>> {
         let digits = self.rest.bytes().take_while(u8::is_ascii_digit).count();
-        let delimiter = if self.dialect == Dialect::Perl {
-            return Some(None);
-        } else if digits > 0 {
-            let number;
-            (number, self.rest) = self.rest.split_at(digits);
-            return Some(Some(Address::Line(number.parse().ok()?)));
+        Some(Some(if digits > 0 {
+            Address::Line(self.take(Some(digits)).parse().ok()?)
         } else if self.eat('$') {
-            return Some(Some(Address::Last));
-        } else if self.eat('/') {
-            '/'
-        } else if self.eat('\\') {
-            self.next()?
+            Address::Last
+        } else if self.eat('\\') || self.rest.starts_with('/') {
+            let pattern = self.next().and_then(|delimiter| self.delimited(delimiter))?;
+            Address::Matching(self.regex(&pattern, "")?)
         } else {
             return Some(None);
-        };
-        let pattern = self.delimited(delimiter)?;
-        let flags = if self.eat('I') { "i" } else { "" };
-        Some(Some(Address::Matching(self.regex(&pattern, flags)?)))
+        }))
+    }
+
+    /// The lines that follow `a`, `i` or `c`. A backslash at their start keeps the indentation.
+    fn text(&mut self) -> Option<String> {
+        let ends = |at: &usize| !self.rest.get(..*at).is_some_and(|text| text.ends_with('\\'));
+        let end = self.rest.match_indices('\n').map(|(at, _)| at).find(ends);
+        let text = self.take(end).trim_start_matches([' ', '\t']);
+        let text = text.strip_prefix("\\\n").or(text.strip_prefix('\\')).unwrap_or(text);
+        let text = text.replace("\\\n", "\n").replace("\\n", "\n").replace('\\', UNKNOWN);
+        (!text.is_empty()).then_some(text)
     }
 
     fn delimited(&mut self, delimiter: char) -> Option<String> {
@@ -160,16 +144,16 @@ impl Reader<'_> {
     }
 
     fn regex(&mut self, pattern: &str, flags: &str) -> Option<Regex> {
-        if !pattern.is_empty() {
-            self.last_pattern = Some(translate(pattern, self.dialect));
-        }
-        compile(self.last_pattern.as_ref()?, flags, self.fuel)
+        // An empty pattern stands for the last one, and `*?` is lazy only in Perl.
+        let is_lazy = pattern.contains("*?") || pattern.contains("+?");
+        let misleads = pattern.is_empty() || (is_lazy && self.dialect == Dialect::Extended);
+        compile(&translate(pattern, self.dialect), flags, self.fuel).filter(|_| !misleads)
     }
 
-    fn substitution(&mut self) -> Option<Operation> {
-        let delimiter = self.next()?;
+    fn substitution(&mut self) -> Option<Substitution> {
+        let delimiter = self.next().filter(|c| !c.is_alphanumeric() && *c != '{')?;
         let (pattern, replacement) = (self.delimited(delimiter)?, self.delimited(delimiter)?);
-        let flags = self.skip_until(&[';', '\n', '}']).trim().to_lowercase();
+        let flags = self.take(self.rest.find([';', '\n'])).trim().to_lowercase();
         let is_perl = self.dialect == Dialect::Perl;
         // Perl's `$` also matches before the line break, which it leaves on the line.
         let mut modes: String = "imsx".chars().filter(|mode| flags.contains(*mode)).collect();
@@ -177,11 +161,16 @@ impl Reader<'_> {
             modes.push('m');
         }
         let plain = flags.chars().all(|flag| flag.is_ascii_digit() || "gpimsx".contains(flag));
-        Some(Operation::Substitute {
+        // Perl's other flags and trailing conditions still need the pattern to match.
+        (plain || is_perl).then_some(Substitution {
             pattern: self.regex(&pattern, if plain { &modes } else { "" })?,
             replacement: if plain { template(&replacement, is_perl) } else { UNKNOWN.into() },
-            first: flags.matches(char::is_numeric).collect::<String>().parse().unwrap_or(1),
-            global: flags.contains('g'),
+            skipped: flags
+                .trim_matches(char::is_alphabetic)
+                .parse()
+                .unwrap_or(1_usize)
+                .checked_sub(1)?,
+            count: if flags.contains('g') { usize::MAX } else { 1 },
             print: flags.contains('p'),
         })
     }
@@ -197,10 +186,9 @@ fn template(replacement: &str, is_perl: bool) -> String {
             ('$', Some('&')) => result.push_str("${0}"),
             ('&', _) if !is_perl => result.push_str("${0}"),
             ('$', None) | ('\\', Some('$')) => result.push_str("$$"),
-            ('$', _) | ('\\', Some('U' | 'L' | 'u' | 'l' | 'E' | 'x')) => result.push_str(UNKNOWN),
-            ('\\', Some(letter @ ('n' | 't' | 'r'))) => {
-                result.push_str(&unescape(&format!("\\{letter}")))
-            }
+            ('\\', Some('n')) => result.push('\n'),
+            ('\\', Some('t')) => result.push('\t'),
+            ('$', _) | ('\\', Some('a'..='z' | 'A'..='Z')) => result.push_str(UNKNOWN),
             _ => result.push(next.unwrap_or(c)),
         }
     }

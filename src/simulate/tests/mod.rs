@@ -2,8 +2,6 @@
 
 mod limits;
 mod shell;
-#[cfg(unix)]
-mod table;
 mod tools;
 
 use std::fs;

@@ -137,16 +137,53 @@ fn substitutions() {
         ("sed -i 's/E\\{2\\}$/\\n/I' b", "b=b\n\n"),
         ("sed -Ei 's/(o)(n|x)/\\2\\1/; $d' a", "a=noe\n"),
         ("sed -i 's/(o)/x/;s/a^//;s/[]\\.]//' a", ""),
-        ("sed -i~ '/one/!s,o,\\,,' a", "a~=one\ntwo\n; a=one\ntw,\n"),
-        ("sed -i '0,/o/{s//0/}' a", "a=0ne\ntwo\n"),
+        ("sed -i~ '/two/s,o,\\,,' a", "a~=one\ntwo\n; a=one\ntw,\n"),
+        ("sed -i '0,/o/s/o/0/' a", "a=0ne\ntwo\n"),
         ("sed -ni 2p a", "a=two\n"),
         ("sed -i '' -e 's/[[:alpha:]]*/x/' b", "b=x\n"),
-        ("sed -i '/two/{N;d}' a b", "a=?"),
         ("sed -i \"s/one/$NEW/\" a b", "a=?"),
         ("sed -i \"s/$OLD/x/\" a", ""),
         ("perl -0777 -pi -e 's/(\\w+)\\n(\\w+)/$2 $1/' a", "a=two one\n"),
         ("perl -i -pe 's/e$/&/' a", "a=on&\ntwo\n"),
     ]);
+}
+
+#[test]
+fn sed_adds_and_changes_lines() {
+    project().check(&[
+        ("sed -i '1i // x; y' b", "b=// x; y\nbee\n"),
+        ("sed -i -e '/one/a\\  x\\ny' -e 1d a", "a=  x\ny\ntwo\n"),
+        ("sed -i '$a\\\n  x\\\ny' b", "b=bee\n  x\ny\n"),
+        ("sed -i '/one/,$c x' a; sed -i '/one/c x' b", "a=x\n"),
+        ("sed -i '1d;1,2s/o/0/' a", "a=tw0\n"),
+        ("printf x | sed p > a; printf x | sed 'a y' > b", "a=x\nx; b=x\ny\n"),
+    ]);
+}
+
+#[test]
+fn the_rest_of_sed_is_an_unknown_edit() {
+    let scripts = [
+        "y/b/c/",
+        "'/x/!d'",
+        "'/B/Id'",
+        "1,+1d",
+        "1~2d",
+        "s/B/x/Ie",
+        "'/b/s//x/'",
+        "'s/\\(e\\)\\1/x/'",
+        "'s/b/\\U&/'",
+        "'s/\\o142/x/'",
+        "-E 's/b.*?e/x/'",
+        "'a x\\ty'",
+        "'/x/{p};y/b/c/'",
+        "-z 's/x/y/'",
+        "-f a",
+    ];
+    for script in scripts {
+        project().check(&[(&format!("sed -i {script} b"), "b=?")]);
+        project().check(&[(&format!("sed {script} b > c"), "c=?")]);
+    }
+    project().check(&[("sed -i '/two/{N;d}' a b", "a=?"), ("sed -i y/b/c/ d/.hidden", "")]);
 }
 
 #[cfg(unix)]

@@ -1,5 +1,7 @@
 //! The tables of harmful and harmless shell commands.
 
+use std::collections::BTreeSet;
+
 use super::verbs::Agent;
 use crate::harness::Repo;
 
@@ -22,6 +24,7 @@ fn check(table: &str, is_harmful: bool) {
     let commands: Vec<&str> =
         table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
     assert!(commands.len() >= 150);
+    assert_eq!(BTreeSet::from_iter(&commands).len(), commands.len(), "a command is repeated");
     let misjudged = commands.into_iter().filter_map(|command| {
         let refusal = repo.before_shell(&command.replace('⏎', "\n"));
         (refusal.is_empty() == is_harmful).then(|| format!("{command}\n{refusal}\n"))
