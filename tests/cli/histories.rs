@@ -1,5 +1,5 @@
-//! Plays random histories against a small model: no silent loss, no false block, and commits that
-//! each passed their check also pass as a range.
+//! Plays random histories on two branches against a small model: no silent loss, no false block, and
+//! commits and merges that each passed their check also pass as a range.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -20,14 +20,30 @@ enum Move {
     Resume,
     Tamper(usize),
     Commit,
+    Switch,
+    /// Merges the other branch, and says whose version wins of a file that both changed.
+    Merge {
+        prefers_theirs: bool,
+    },
 }
 
 fn moves() -> impl Strategy<Value = Move> {
     let on = |make: fn(usize) -> Move| (0..FILES).prop_map(make);
     prop_oneof![
         3 => on(Move::Edit), 1 => on(Move::Rewrite), 1 => on(Move::Delete), 1 => on(Move::Rename), 4 => on(Move::Suspend), 3 => on(Move::Accept),
-        2 => on(Move::Release), 2 => Just(Move::Resume), 1 => on(Move::Tamper), 3 => Just(Move::Commit),
+        2 => on(Move::Release), 2 => Just(Move::Resume), 1 => on(Move::Tamper), 2 => Just(Move::Commit),
     ]
+}
+
+/// Work on one branch, work on the other, and a merge either way.
+fn round() -> impl Strategy<Value = Vec<Move>> {
+    let work = || prop::collection::vec(moves(), 1..5);
+    (work(), work(), any::<bool>(), any::<bool>()).prop_map(
+        |(ours, theirs, goes_back, prefers_theirs)| {
+            let back = Vec::from_iter(goes_back.then_some(Move::Switch));
+            [ours, vec![Move::Switch], theirs, back, vec![Move::Merge { prefers_theirs }]].concat()
+        },
+    )
 }
 
 /// Twelve lines that depend on `draft`, and `edits` more.
@@ -37,11 +53,13 @@ struct Content {
     edits: usize,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Copy, Default)]
 struct Model {
     files: [Option<Content>; FILES],
     pins: [Option<Content>; FILES],
     is_resumed: bool,
+    /// The pins that this branch has decided on since the merge base.
+    decided: [bool; FILES],
 }
 
 fn name(file: usize) -> String {
@@ -69,11 +87,42 @@ impl Model {
     fn has_list(&self) -> bool {
         self.pins.iter().any(Option::is_some)
     }
+
+    /// The pins that a move decides on. Resuming, and pausing again, are about the whole list.
+    fn decided_by(&self, next: Move) -> [bool; FILES] {
+        std::array::from_fn(|other| match next {
+            Move::Resume => true,
+            Move::Suspend(file) => file == other || self.is_resumed,
+            Move::Accept(file) | Move::Release(file) => file == other,
+            _ => false,
+        })
+    }
+
+    /// Each pin is that of the branch that decided on it, whichever content the merger picks.
+    fn merged(&self, base: &Self, theirs: &Self, prefers_theirs: bool) -> Self {
+        let mut merged = *self;
+        for file in 0..FILES {
+            let is_changed = |side: &Self| side.files[file] != base.files[file];
+            if is_changed(theirs) && (prefers_theirs || !is_changed(self)) {
+                merged.files[file] = theirs.files[file];
+            }
+            if theirs.decided[file] {
+                merged.pins[file] = theirs.pins[file];
+            }
+        }
+        if theirs.is_resumed != base.is_resumed {
+            merged.is_resumed = theirs.is_resumed;
+        }
+        merged.is_resumed &= merged.has_list();
+        merged
+    }
 }
 
 struct Game {
     repo: Repo,
     model: Model,
+    other: Model,
+    base: Model,
     drafts: usize,
 }
 
@@ -98,6 +147,20 @@ impl Game {
     }
 
     fn play(&mut self, next: Move) {
+        // Two decisions on one pin are ordered by the clock, which the model does not have.
+        let decides = self.model.decided_by(next);
+        if (0..FILES).any(|file| decides[file] && self.other.decided[file]) {
+            return;
+        }
+        let list = |game: &Self| std::fs::read(game.repo.root.join(LIST)).ok();
+        let before = list(self);
+        self.make(next);
+        if list(self) != before {
+            (0..FILES).for_each(|file| self.model.decided[file] |= decides[file]);
+        }
+    }
+
+    fn make(&mut self, next: Move) {
         match next {
             Move::Edit(file) => self.model.files[file]
                 .into_iter()
@@ -119,7 +182,7 @@ impl Game {
                 if self
                     .command(is_allowed, &format!("suspend loyalty {} --reason Later", name(file)))
                 {
-                    let Model { files, pins, is_resumed } = &mut self.model;
+                    let Model { files, pins, is_resumed, .. } = &mut self.model;
                     for other in
                         (0..FILES)
                             .filter(|other| {
@@ -172,7 +235,32 @@ impl Game {
                 }
             }
             Move::Commit => self.commit(),
+            Move::Switch => {
+                self.commit();
+                self.repo.sh("git switch -q -");
+                std::mem::swap(&mut self.model, &mut self.other);
+            }
+            Move::Merge { prefers_theirs } => self.merge(prefers_theirs),
         }
+    }
+
+    fn merge(&mut self, prefers_theirs: bool) {
+        self.commit();
+        let ran = self.repo.run("git merge --no-ff --no-commit -");
+        let conflicts = self.repo.sh("git ls-files --unmerged");
+        assert_eq!(ran.code, i32::from(!conflicts.is_empty()), "{}", ran.said());
+        if conflicts.contains(LIST) {
+            self.repo.sh("handoff restore loyalty");
+        }
+        self.model = self.model.merged(&self.base, &self.other, prefers_theirs);
+        self.repo.sh("rm -f file?.txt renamed.txt");
+        for file in 0..FILES {
+            self.model.files[file].into_iter().for_each(|content| self.set(file, content));
+        }
+        self.repo.sh("git add -A");
+        self.commit();
+        self.other.decided = [false; FILES];
+        self.base = self.other;
     }
 
     fn commit(&mut self) {
@@ -206,16 +294,20 @@ impl Game {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap()), rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 60, ..Config::default() })]
+    #![proptest_config(Config { cases: std::env::var("PROPTEST_CASES").map_or(16, |cases| cases.parse().unwrap()), rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 60, ..Config::default() })]
 
     #[test]
-    fn the_check_agrees_with_the_model(history in prop::collection::vec(moves(), 8..20)) {
-        let mut game = Game { repo: Repo::new(), model: Model::default(), drafts: 0 };
+    fn the_check_agrees_with_the_model(rounds in prop::collection::vec(round(), 1..4)) {
+        let model = Model::default();
+        let mut game = Game { repo: Repo::new(), model, other: model, base: model, drafts: 0 };
         (0..FILES).for_each(|file| game.set(file, Content { draft: 0, edits: 0 }));
         game.repo.sh("handoff install git");
-        for next in [Move::Suspend(0), Move::Commit].into_iter().chain(history).chain([Move::Commit]) {
-            game.play(next);
-        }
+        game.play(Move::Suspend(0));
+        game.commit();
+        game.repo.sh("git switch -qc work");
+        game.model.decided = [false; FILES];
+        (game.other, game.base) = (game.model, game.model);
+        rounds.concat().into_iter().for_each(|next| game.play(next));
         for base in game.repo.sh("git rev-list HEAD").lines() {
             let errors = game.errors(&format!("--base {base}"));
             prop_assert!(errors.is_empty(), "from {}: {:#?}", base, errors);
