@@ -5,6 +5,7 @@
 mod harness;
 
 mod agents;
+mod agreement;
 mod bad_input;
 mod ci;
 mod context;
