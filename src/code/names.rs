@@ -107,6 +107,11 @@ pub(super) fn stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
+/// Whether a list of words, parted by spaces, holds this one.
+pub(super) fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
 pub(super) fn is_identifier_part(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }

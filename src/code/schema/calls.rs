@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tree_sitter::Node;
 
-use super::effect::Step;
+use super::effect::Operation;
 use super::orm::{self, Call, Value};
 use super::{django, sql};
 use crate::code::names::identifiers;
@@ -26,7 +26,7 @@ struct Reader<'a> {
     constants: HashMap<&'a str, Option<Node<'a>>>,
 }
 
-pub(super) fn steps(source: &Source) -> Vec<Step> {
+pub fn operations(source: &Source) -> Vec<Operation> {
     let mut reader = Reader { source, constants: HashMap::new() };
     walk(source.root(), |node| {
         let field = |names: [&str; 2]| names.iter().find_map(|name| node.child_by_field_name(name));
@@ -39,7 +39,7 @@ pub(super) fn steps(source: &Source) -> Vec<Step> {
         true
     });
 
-    let mut steps = Vec::new();
+    let mut operations = Vec::new();
     let mut builders: Vec<Builder> = Vec::new();
     // Arguments that undo the migration, or change no database.
     let mut ignored = Vec::new();
@@ -50,9 +50,8 @@ pub(super) fn steps(source: &Source) -> Vec<Step> {
         }
         if is_string(node) {
             let text = reader.string(node);
-            // A message that merely mentions a statement does not start with one.
-            if starts_as_sql(&text) {
-                steps.extend(sql::steps(&text, line_of(node)));
+            if sql::starts_as_sql(&text) {
+                operations.extend(sql::operations(&text, line_of(node)));
             }
             return false;
         }
@@ -77,13 +76,15 @@ pub(super) fn steps(source: &Source) -> Vec<Step> {
             .rev()
             .find(|builder| builder.variable == variable)
             .map(|builder| builder.table.clone());
-        steps.extend(django::steps(source.path, &call).unwrap_or_else(|| orm::steps(&call)));
+        operations.extend(
+            django::operations(source.path, &call).unwrap_or_else(|| orm::operations(&call)),
+        );
         builders.extend(orm::opened_table(&call).and_then(|table| reader.builder(node, table)));
         true
     });
     // In a chain the last call is met first.
-    steps.sort_by_key(|step| step.line);
-    steps
+    operations.sort_by_key(|operation| operation.line);
+    operations
 }
 
 impl<'a> Reader<'a> {
@@ -267,16 +268,4 @@ fn is_string(node: Node) -> bool {
 fn is_docstring(node: Node) -> bool {
     node.kind() == "expression_statement"
         && node.child(0).is_some_and(|first| first.kind() == "string")
-}
-
-pub(super) fn starts_as_sql(text: &str) -> bool {
-    const OPENERS: &[&str] = &[
-        "alter", "drop", "create", "rename", "insert", "update", "delete", "do", "begin", "set",
-        "pragma", "if", "lock", "truncate", "with", "select", "start",
-    ];
-    let text = text.trim_start();
-    let first = text.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-    text.starts_with("--")
-        || text.starts_with("/*")
-        || OPENERS.iter().any(|opener| first.eq_ignore_ascii_case(opener))
 }

@@ -1,24 +1,21 @@
 //! What Django's migration operations do to a schema.
 
-use super::effect::{Action, Step};
+use super::effect::Operation;
 use super::orm::{Call, Value};
 use crate::code::names::{file_name, folder, plural};
 
 /// `None` if the call is not one of Django's operations.
-pub(super) fn steps(path: &str, call: &Call) -> Option<Vec<Step>> {
+pub fn operations(path: &str, call: &Call) -> Option<Vec<Operation>> {
     let line = call.line;
-    let model = call
-        .text(0, "model_name")
-        .or(call.text(0, "old_name"))
-        .or(call.text(0, "name"))?
-        .to_lowercase();
+    let model = ["model_name", "old_name", "name"].iter().find_map(|key| call.text(0, key));
+    let model = model?.to_lowercase();
     let app = file_name(folder(folder(path)));
     let table_of =
         |model: &str| if app.is_empty() { model.to_owned() } else { format!("{app}_{model}") };
     let table = table_of(&model);
     // A `db_table` set in an earlier file is out of sight here, so a loss is given under the usual choices too.
-    let lose = |step: &dyn Fn(&str) -> Step| {
-        Some([&table, &model, &plural(&model)].map(|name| step(name)).into())
+    let lose = |operation: &dyn Fn(&str) -> Operation| {
+        Some([&table, &model, &plural(&model)].map(|name| operation(name)).into())
     };
     match &*call.name {
         "createmodel" => {
@@ -32,45 +29,33 @@ pub(super) fn steps(path: &str, call: &Call) -> Option<Vec<Step>> {
                 .filter_map(|field| column(field.name()?, field.items().get(1)))
                 .collect();
             // Later operations name only the model, so its default table is listed beside a chosen one.
-            let tables = options
-                .and_then(|options| options.get("db_table")?.name())
-                .into_iter()
-                .chain([&*table]);
-            let items = tables.flat_map(|table| {
-                [None]
-                    .into_iter()
-                    .chain(columns.iter().map(|c| Some(&**c)))
-                    .map(move |column| (table, column))
+            let chosen = options.and_then(|options| options.get("db_table")?.name());
+            let created = chosen.into_iter().chain([&*table]).flat_map(|table| {
+                let items = [None].into_iter().chain(columns.iter().map(|name| Some(&**name)));
+                items.map(move |column| Operation::create(table, column, line))
             });
-            Some(
-                items
-                    .map(|(table, column)| Step::new(Action::Create, table, column, line))
-                    .collect(),
-            )
+            Some(created.collect())
         }
         "addfield" => {
             let column = column(call.text(1, "name")?, call.argument(2, "field"));
-            Some(
-                column
-                    .iter()
-                    .map(|column| Step::new(Action::Create, &table, Some(column), line))
-                    .collect(),
-            )
+            Some(column.iter().map(|name| Operation::create(&table, Some(name), line)).collect())
         }
-        "deletemodel" => lose(&|table| Step::new(Action::Drop, table, None, line)),
+        "deletemodel" => lose(&|table| Operation::drop(table, None, line)),
         "renamemodel" => {
             let to = table_of(call.text(1, "new_name")?);
             (to.to_lowercase() != table.to_lowercase())
-                .then(|| lose(&|table| Step::rename_table(table, &to, line)))?
+                .then(|| lose(&|table| Operation::rename_table(table, &to, line)))?
         }
-        "altermodeltable" => Some(vec![Step::rename_table(&table, call.text(1, "table")?, line)]),
+        "altermodeltable" => {
+            Some(vec![Operation::rename_table(&table, call.text(1, "table")?, line)])
+        }
         "removefield" => {
             let field = call.text(1, "name")?;
-            lose(&|table| Step::new(Action::Drop, table, Some(field), line))
+            lose(&|table| Operation::drop(table, Some(field), line))
         }
         "renamefield" => {
             let (from, to) = (call.text(1, "old_name")?, call.text(2, "new_name")?);
-            lose(&|table| Step::rename_column(table, from, to, line))
+            lose(&|table| Operation::rename_column(table, from, to, line))
         }
         _ => None,
     }

@@ -1,10 +1,11 @@
-//! The steps of a migration, and what they come to when taken in order.
+//! The operations of a migration, and what they come to when taken in order.
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{SchemaItem, SchemaLoss, SchemaRebuild};
+use super::item::{SchemaItem, SchemaLoss, SchemaRebuild};
 
-pub(super) enum Action {
+#[derive(Clone)]
+pub enum Action {
     Create,
     Drop,
     Rename(SchemaItem),
@@ -12,15 +13,23 @@ pub(super) enum Action {
     Copy,
 }
 
-pub(super) struct Step {
+pub struct Operation {
     pub action: Action,
     pub item: SchemaItem,
     pub line: usize,
 }
 
-impl Step {
+impl Operation {
     pub fn new(action: Action, table: &str, column: Option<&str>, line: usize) -> Self {
         Self { action, item: SchemaItem::new(table, column), line }
+    }
+
+    pub fn create(table: &str, column: Option<&str>, line: usize) -> Self {
+        Self::new(Action::Create, table, column, line)
+    }
+
+    pub fn drop(table: &str, column: Option<&str>, line: usize) -> Self {
+        Self::new(Action::Drop, table, column, line)
     }
 
     pub fn rename_table(from: &str, to: &str, line: usize) -> Self {
@@ -33,7 +42,7 @@ impl Step {
 }
 
 #[derive(Default)]
-pub(super) struct Effect {
+pub struct Effect {
     /// With the line of each.
     pub created: Vec<(SchemaItem, usize)>,
     pub lost: Vec<SchemaLoss>,
@@ -50,7 +59,7 @@ struct Made {
     inherited: bool,
 }
 
-/// Where the steps lead, before it is settled which of the losses were made good.
+/// Where the operations lead, before it is settled which of the losses were made good.
 #[derive(Default)]
 struct Replay {
     made: BTreeMap<SchemaItem, Made>,
@@ -59,10 +68,10 @@ struct Replay {
 }
 
 impl Replay {
-    fn of(steps: Vec<Step>) -> Self {
+    fn of(operations: Vec<Operation>) -> Self {
         let Self { mut made, mut lost, mut emptied } = Self::default();
         let mut dropped = BTreeMap::new();
-        for Step { action, item, line } in steps {
+        for Operation { action, item, line } in operations {
             match action {
                 Action::Create => {
                     emptied.extend(dropped.remove(&item));
@@ -93,8 +102,8 @@ impl Replay {
 }
 
 impl Effect {
-    pub fn of(steps: Vec<Step>) -> Self {
-        let Replay { mut made, mut lost, mut emptied } = Replay::of(steps);
+    pub fn of(operations: Vec<Operation>) -> Self {
+        let Replay { mut made, mut lost, mut emptied } = Replay::of(operations);
         let mut seen = HashSet::new();
         lost.retain(|loss| seen.insert(loss.item.clone()));
         let (remade, lost): (Vec<_>, Vec<_>) =

@@ -3,70 +3,22 @@
 mod calls;
 mod django;
 mod effect;
+mod item;
 mod orm;
 mod prisma;
-mod ruby;
+mod rails;
 mod sql;
 mod sql_tokens;
 
 use std::collections::HashMap;
 
 use effect::Effect;
+pub use item::{SchemaItem, SchemaLoss, SchemaRebuild};
 use prisma::Fields;
 
 use super::language::Language;
 use super::names::{extension, file_name, folder, in_test_folder, is_test_path, stem};
 use super::source::Source;
-
-/// A table, or one column of it: unquoted, in lower case, without a schema qualifier.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SchemaItem {
-    pub table: String,
-    pub column: Option<String>,
-}
-
-impl SchemaItem {
-    fn new(table: &str, column: Option<&str>) -> Self {
-        let plain = |name: &str| name.trim_matches(['"', '`', '[', ']']).to_lowercase();
-        Self { table: plain(table.rsplit('.').next().unwrap_or(table)), column: column.map(plain) }
-    }
-
-    /// Whether both name one table or one column. Underscores and a foreign key's `_id` do not count,
-    /// as ORMs add them. A table is not the same as its column.
-    pub fn same(&self, other: &SchemaItem) -> bool {
-        let plain = |name: &str| name.to_lowercase().replace('_', "");
-        let same_column = |a: &str, b: &str| {
-            plain(a) == plain(b)
-                || a.strip_suffix("_id") == Some(b)
-                || b.strip_suffix("_id") == Some(a)
-        };
-        plain(&self.table) == plain(&other.table)
-            && match (&self.column, &other.column) {
-                (Some(a), Some(b)) => same_column(a, b),
-                (a, b) => a == b,
-            }
-    }
-
-    /// Whether `other` is this item, or a column of this table.
-    pub fn includes(&self, other: &SchemaItem) -> bool {
-        self.same(other) || self.same(&SchemaItem { table: other.table.clone(), column: None })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SchemaLoss {
-    pub item: SchemaItem,
-    pub renamed: bool,
-    pub line: usize,
-}
-
-/// A table that is dropped and made again. It loses any column that is not listed, which the file alone cannot name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SchemaRebuild {
-    pub table: SchemaItem,
-    pub columns: Vec<SchemaItem>,
-    pub line: usize,
-}
 
 pub fn may_hold_schema(path: &str) -> bool {
     let in_folder = |wanted: fn(&str) -> bool| folder(path).split('/').any(wanted);
@@ -125,7 +77,9 @@ pub fn schema_tables(path: &str, bytes: &[u8]) -> Vec<SchemaRebuild> {
 /// Whether a Prisma field is a column can depend on a type in another file, so any field that is there counts as kept.
 fn stated(path: &str, bytes: Option<&[u8]>) -> Effect {
     match bytes.filter(|_| extension(path) == "prisma") {
-        Some(bytes) => Effect::of(prisma::steps(&encoding_rs::UTF_8.decode(bytes).0, Fields::All)),
+        Some(bytes) => {
+            Effect::of(prisma::operations(&encoding_rs::UTF_8.decode(bytes).0, Fields::All))
+        }
         None => effect(path, bytes),
     }
 }
@@ -144,7 +98,7 @@ pub fn schema_lost(path: &str, before: Option<&[u8]>, after: Option<&[u8]>) -> V
         lost.retain(|loss| loss.item != earlier.item);
     }
     // A migration or dump that goes altogether was squashed or replaced; Prisma would drop every table.
-    // After a syntax error, a step may only seem to be gone.
+    // After a syntax error, an operation may only seem to be gone.
     let is_misread =
         || after.is_some_and(|it| Source::parse(path, it).is_ok_and(|it| it.has_errors()));
     if (is_edit || extension(path) == "prisma") && !is_misread() {
@@ -194,19 +148,9 @@ fn may_lose(before: Option<&[u8]>, after: Option<&[u8]>) -> bool {
     let Some(after) = after.filter(|&after| before != Some(after)) else { return false };
     // The whole file counts: a changed line may be only the name after a `DROP`, or the marker of the down half.
     let text = String::from_utf8_lossy(after).to_ascii_lowercase();
-    [
-        "drop",
-        "rename",
-        "remove",
-        "deletemodel",
-        "change ",
-        "change\n",
-        "changecolumn",
-        "new_column_name",
-        "altermodeltable",
-    ]
-    .iter()
-    .any(|word| text.contains(word))
+    "drop,rename,remove,deletemodel,change ,change\n,changecolumn,new_column_name,altermodeltable"
+        .split(',')
+        .any(|word| text.contains(word))
 }
 
 fn effect(path: &str, bytes: Option<&[u8]>) -> Effect {
@@ -214,11 +158,11 @@ fn effect(path: &str, bytes: Option<&[u8]>) -> Effect {
     // Editors on Windows save SQL as UTF-16.
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     Effect::of(match extension(path) {
-        "sql" => sql::steps(&sql::forward_half(&text), 1),
-        "prisma" => prisma::steps(&text, Fields::Columns),
-        "rb" => ruby::steps(&text),
+        "sql" => sql::operations(&sql::forward_half(&text), 1),
+        "prisma" => prisma::operations(&text, Fields::Columns),
+        "rb" => rails::operations(&text),
         _ => Source::parse(path, text.as_bytes())
-            .map(|source| calls::steps(&source))
+            .map(|source| calls::operations(&source))
             .unwrap_or_default(),
     })
 }

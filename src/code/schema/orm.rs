@@ -1,49 +1,15 @@
 //! What the calls of Alembic, Rails, Knex, Sequelize and TypeORM do to a schema.
 
-use super::effect::{Action, Step};
+use super::effect::{Action, Operation};
+use crate::code::names::among;
 
 /// The methods of a table builder that add the column they are given.
-const COLUMN_TYPES: &[&str] = &[
-    "string",
-    "text",
-    "integer",
-    "bigint",
-    "biginteger",
-    "smallint",
-    "tinyint",
-    "mediumint",
-    "float",
-    "double",
-    "decimal",
-    "numeric",
-    "boolean",
-    "date",
-    "datetime",
-    "time",
-    "timestamp",
-    "timestamptz",
-    "binary",
-    "blob",
-    "json",
-    "jsonb",
-    "uuid",
-    "enu",
-    "enum",
-    "increments",
-    "bigincrements",
-    "specifictype",
-    "column",
-    "primarykey",
-    "citext",
-    "inet",
-    "hstore",
-    "money",
-    "interval",
-    "geometry",
-    "point",
-];
+const COLUMN_TYPES: &str = "string text integer bigint biginteger smallint tinyint mediumint float \
+    double decimal numeric boolean date datetime time timestamp timestamptz binary blob json jsonb \
+    uuid enu enum increments bigincrements specifictype column primarykey citext inet hstore money \
+    interval geometry point";
 
-pub(super) enum Value {
+pub enum Value {
     Text(String),
     /// A list, or an object whose items are all `Named`.
     List(Vec<Value>),
@@ -52,7 +18,7 @@ pub(super) enum Value {
     Other,
 }
 
-pub(super) struct Call {
+pub struct Call {
     pub receiver: String,
     /// In lower case without underscores, so that `drop_table` is `dropTable`.
     pub name: String,
@@ -130,36 +96,27 @@ impl Call {
 }
 
 /// The table that the call's block or callback builds.
-pub(super) fn opened_table(call: &Call) -> Option<&str> {
-    let opens = matches!(
-        &*call.name,
-        "createtable"
-            | "createtableifnotexists"
-            | "altertable"
-            | "table"
-            | "changetable"
-            | "batchaltertable"
-    );
-    call.text(0, "table_name").filter(|_| opens)
+pub fn opened_table(call: &Call) -> Option<&str> {
+    let openers = "createtable createtableifnotexists altertable table changetable batchaltertable";
+    call.text(0, "table_name").filter(|_| among(openers, &call.name))
 }
 
-pub(super) fn steps(call: &Call) -> Vec<Step> {
-    table_steps(call).or_else(|| column_steps(call)).unwrap_or_default()
+pub fn operations(call: &Call) -> Vec<Operation> {
+    table_operations(call).or_else(|| column_operations(call)).unwrap_or_default()
 }
 
-fn table_steps(call: &Call) -> Option<Vec<Step>> {
+fn table_operations(call: &Call) -> Option<Vec<Operation>> {
     let line = call.line;
     let table = call.text(0, "table_name").or(call.text(0, "old_table_name"))?;
     Some(match &*call.name {
-        "droptable" | "droptableifexists" => vec![Step::new(Action::Drop, table, None, line)],
-        "renametable" => vec![Step::rename_table(table, call.text(1, "new_table_name")?, line)],
+        "droptable" | "droptableifexists" => vec![Operation::drop(table, None, line)],
+        "renametable" => {
+            vec![Operation::rename_table(table, call.text(1, "new_table_name")?, line)]
+        }
         "createtable" | "createtableifnotexists" => {
-            let described = call
-                .values
-                .first()
-                .and_then(|table| table.get("columns"))
-                .map_or(&[][..], Value::items);
-            let mut columns: Vec<_> = described.iter().filter_map(Value::name).collect();
+            let described = call.values.first().and_then(|table| table.get("columns"));
+            let mut columns: Vec<_> =
+                described.into_iter().flat_map(Value::items).filter_map(Value::name).collect();
             for (position, value) in call.values.iter().enumerate().skip(1) {
                 match value {
                     Value::Call(column) if column.name == "column" => columns.extend(value.name()),
@@ -175,60 +132,52 @@ fn table_steps(call: &Call) -> Option<Vec<Step>> {
                 }
             }
             let items = [None].into_iter().chain(columns.into_iter().map(Some));
-            items.map(|column| Step::new(Action::Create, table, column, line)).collect()
+            items.map(|column| Operation::create(table, column, line)).collect()
         }
         _ => return None,
     })
 }
 
-fn column_steps(call: &Call) -> Option<Vec<Step>> {
+fn column_operations(call: &Call) -> Option<Vec<Operation>> {
     // Outside a builder the table comes first.
     let (table, first) = match &call.table {
         Some(table) => (table.as_str(), 0),
         None => (call.text(0, "table_name")?, 1),
     };
-    let each = |action: fn() -> Action, columns: &mut dyn Iterator<Item = &str>| {
-        columns.map(|column| Step::new(action(), table, Some(column), call.line)).collect()
-    };
     let column = call.text(first, "column_name").or(call.text(first, "column"));
     let key = column.map(|name| format!("{name}_id"));
-    let rename = |to: Option<&str>| Some(vec![Step::rename_column(table, column?, to?, call.line)]);
+    let (one, all) = (Vec::from_iter(column), Vec::from_iter(call.names_from(first)));
+    let (key, timestamps) = (Vec::from_iter(key.as_deref()), vec!["created_at", "updated_at"]);
+    let rename =
+        |to: Option<&str>| Some(vec![Operation::rename_column(table, column?, to?, call.line)]);
     let is_builder_itself = call.table.is_some() && !call.receiver.contains('(');
-    Some(match &*call.name {
-        "dropcolumn" if call.table.is_some() && call.values.len() > 1 => {
-            each(|| Action::Drop, &mut call.names_from(first))
-        }
+    let (action, columns) = match &*call.name {
+        "dropcolumn" if call.table.is_some() && call.values.len() > 1 => (Action::Drop, all),
         "dropcolumn" if matches!(call.values.get(first), Some(Value::List(_))) => {
-            each(|| Action::Drop, &mut call.names_from(first))
+            (Action::Drop, all)
         }
-        "dropcolumn" | "removecolumn" => each(|| Action::Drop, &mut column.into_iter()),
-        "dropcolumns" | "removecolumns" => each(|| Action::Drop, &mut call.names_from(first)),
-        "remove" if is_builder_itself => each(|| Action::Drop, &mut call.names_from(first)),
-        "removereference" | "removereferences" | "removebelongsto" => {
-            each(|| Action::Drop, &mut key.as_deref().into_iter())
-        }
-        "removetimestamps" | "droptimestamps" => {
-            each(|| Action::Drop, &mut ["created_at", "updated_at"].into_iter())
-        }
-        "renamecolumn" => rename(call.text(first + 1, "new_column_name"))?,
-        "rename" if is_builder_itself => rename(call.text(1, ""))?,
-        "altercolumn" => rename(call.text(usize::MAX, "new_column_name"))?,
+        "dropcolumn" | "removecolumn" => (Action::Drop, one),
+        "dropcolumns" | "removecolumns" => (Action::Drop, all),
+        "removereference" | "removereferences" | "removebelongsto" => (Action::Drop, key),
+        "removetimestamps" | "droptimestamps" => (Action::Drop, timestamps),
+        "renamecolumn" => return rename(call.text(first + 1, "new_column_name")),
+        "altercolumn" => return rename(call.text(usize::MAX, "new_column_name")),
         // TypeORM renames by describing the column anew.
-        "changecolumn" if matches!(call.values.get(2), Some(Value::Call(new)) if new.name == "tablecolumn") => {
-            rename(call.text(2, ""))?
+        "changecolumn" if matches!(call.values.get(2), Some(Value::Call(new)) if new.name == "tablecolumn") =>
+        {
+            return rename(call.text(2, ""));
         }
-        "addcolumn" => each(|| Action::Create, &mut column.into_iter()),
-        "addcolumns" => each(|| Action::Create, &mut call.names_from(first)),
-        "addreference" | "addbelongsto" => each(|| Action::Create, &mut key.as_deref().into_iter()),
-        "references" | "belongsto" if is_builder_itself => {
-            each(|| Action::Create, &mut key.as_deref().into_iter())
-        }
-        "timestamps" if is_builder_itself => {
-            each(|| Action::Create, &mut ["created_at", "updated_at"].into_iter())
-        }
-        name if is_builder_itself && !call.alters && COLUMN_TYPES.contains(&name) => {
-            each(|| Action::Create, &mut column.into_iter())
-        }
+        "addcolumn" => (Action::Create, one),
+        "addcolumns" => (Action::Create, all),
+        "addreference" | "addbelongsto" => (Action::Create, key),
+        _ if !is_builder_itself => return None,
+        "remove" => (Action::Drop, all),
+        "rename" => return rename(call.text(1, "")),
+        "references" | "belongsto" => (Action::Create, key),
+        "timestamps" => (Action::Create, timestamps),
+        name if !call.alters && among(COLUMN_TYPES, name) => (Action::Create, one),
         _ => return None,
-    })
+    };
+    let operation = |column| Operation::new(action.clone(), table, Some(column), call.line);
+    Some(columns.into_iter().map(operation).collect())
 }

@@ -1,25 +1,25 @@
 //! The tables and columns that a Prisma schema declares.
 
-use super::effect::{Action, Step};
+use super::effect::Operation;
 
 const SCALARS: &[&str] =
     &["String", "Boolean", "Int", "BigInt", "Float", "Decimal", "DateTime", "Json", "Bytes"];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fields {
+pub enum Fields {
     Columns,
     /// Relations as well.
     All,
 }
 
-pub(super) fn steps(text: &str, fields: Fields) -> Vec<Step> {
+pub fn operations(text: &str, fields: Fields) -> Vec<Operation> {
     let lines: Vec<_> = (1..).zip(text.lines().map(without_comment)).collect();
     let names = |keyword| {
         lines.iter().filter_map(|(_, line)| block_name(line, keyword)).collect::<Vec<_>>()
     };
     let (models, enums) = (names("model"), names("enum"));
 
-    let mut steps = Vec::new();
+    let mut operations = Vec::new();
     for (at, &(line, heading)) in lines.iter().enumerate() {
         let Some(model) = block_name(heading, "model") else { continue };
         let is_inside = |(_, text): &&(usize, &str)| {
@@ -27,7 +27,7 @@ pub(super) fn steps(text: &str, fields: Fields) -> Vec<Step> {
         };
         let body = lines[at + 1..].iter().take_while(is_inside);
         let table = body.clone().find_map(|(_, text)| mapped(text, "@@map(")).unwrap_or(model);
-        steps.push(Step::new(Action::Create, table, None, line));
+        operations.push(Operation::create(table, None, line));
         for &(line, text) in body.filter(|(_, text)| !text.starts_with('@')) {
             let mut words = text.split_whitespace();
             let (Some(field), Some(written)) = (words.next(), words.next()) else { continue };
@@ -38,16 +38,12 @@ pub(super) fn steps(text: &str, fields: Fields) -> Vec<Step> {
             let is_relation =
                 models.contains(&kind) || text.contains("@relation") || is_foreign_list;
             if fields == Fields::All || !is_relation {
-                steps.push(Step::new(
-                    Action::Create,
-                    table,
-                    Some(mapped(text, "@map(").unwrap_or(field)),
-                    line,
-                ));
+                let column = mapped(text, "@map(").unwrap_or(field);
+                operations.push(Operation::create(table, Some(column), line));
             }
         }
     }
-    steps
+    operations
 }
 
 fn block_name<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
@@ -62,11 +58,6 @@ fn mapped<'a>(line: &'a str, attribute: &str) -> Option<&'a str> {
 
 fn without_comment(line: &str) -> &str {
     let outside_string = |at: &usize| line[..*at].matches('"').count().is_multiple_of(2);
-    line[..line
-        .match_indices("//")
-        .map(|(at, _)| at)
-        .take(8)
-        .find(outside_string)
-        .unwrap_or(line.len())]
-        .trim()
+    let start = line.match_indices("//").map(|(at, _)| at).take(8).find(outside_string);
+    line[..start.unwrap_or(line.len())].trim()
 }

@@ -1,17 +1,26 @@
 //! Reads the table and column changes in SQL.
 //!
-//! It works on sqlparser's tokens, not its statements: migrations are full of syntax that no one
+//! It works on tokens, not on a grammar: migrations are full of syntax that no one
 //! dialect parses, and an unknown clause must not hide a `DROP` beside it.
 
-use sqlparser::tokenizer::Token;
-
-use super::effect::{Action, Step};
-use super::sql_tokens::{Cursor, Located, is, tokenize};
+use super::effect::{Action, Operation};
+use super::sql_tokens::{Cursor, Located, Token, is, is_any, tokenize};
+use crate::code::names::among;
 
 /// How deep SQL is followed into the strings of other SQL.
 const MAX_NESTING: usize = 4;
+
+/// A message that merely mentions a statement does not start with one.
+pub fn starts_as_sql(text: &str) -> bool {
+    const OPENERS: &str = "alter drop create rename insert update delete do begin set pragma if lock \
+        truncate with select start";
+    let text = text.trim_start();
+    let first = text.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    text.starts_with("--") || text.starts_with("/*") || among(OPENERS, &first.to_ascii_lowercase())
+}
+
 /// Blanks out what follows a "down" marker, and MySQL's `#` comments, keeping the line count.
-pub(super) fn forward_half(text: &str) -> String {
+pub fn forward_half(text: &str) -> String {
     let mut forward = true;
     let lines = text.lines().map(|line| {
         let comment = line.trim_start().strip_prefix("--").or(line.trim_start().strip_prefix('#'));
@@ -36,8 +45,8 @@ pub(super) fn forward_half(text: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn steps(text: &str, first_line: usize) -> Vec<Step> {
-    let mut steps = Vec::new();
+pub fn operations(text: &str, first_line: usize) -> Vec<Operation> {
+    let mut operations = Vec::new();
     let mut pending = vec![(text.to_owned(), first_line, 0)];
     while let Some((text, first_line, depth)) = pending.pop() {
         if !text.as_bytes().windows(5).any(|word| word.eq_ignore_ascii_case(b"table"))
@@ -45,41 +54,29 @@ pub(super) fn steps(text: &str, first_line: usize) -> Vec<Step> {
         {
             continue;
         }
-        for statement in tokenize(&text, first_line).split(|(token, _)| *token == Token::SemiColon)
+        for statement in tokenize(&text, first_line).split(|(token, _)| *token == Token::Mark(';'))
         {
-            read_statement(statement, &mut steps);
-            let is_routine = statement
-                .iter()
-                .take(4)
-                .any(|token| is(token, "FUNCTION") || is(token, "PROCEDURE"));
+            read_statement(statement, &mut operations);
+            let is_routine = statement.iter().take(4).any(|it| is_any(it, "FUNCTION PROCEDURE"));
             for pair in statement.windows(2).filter(|_| depth < MAX_NESTING && !is_routine) {
-                let runs = ["DO", "EXECUTE", "IMMEDIATE", "EXEC", "plpgsql"]
-                    .iter()
-                    .any(|word| is(&pair[0], word));
-                match &pair[1] {
-                    (Token::DollarQuotedString(body), line)
-                        if runs || is(&pair[0], "DELIMITER") || is(&pair[0], "END") =>
-                    {
-                        pending.push((body.value.clone(), *line, depth + 1));
-                    }
-                    (Token::SingleQuotedString(body), line) if runs => {
-                        pending.push((body.clone(), *line, depth + 1))
-                    }
-                    _ => {}
-                }
+                let runs = is_any(&pair[0], "DO EXECUTE IMMEDIATE EXEC PLPGSQL");
+                let body = match &pair[1].0 {
+                    Token::DollarQuoted(body) if runs || is_any(&pair[0], "DELIMITER END") => *body,
+                    Token::Text(body) if runs => body,
+                    _ => continue,
+                };
+                pending.push((body.to_owned(), pair[1].1, depth + 1));
             }
         }
     }
-    steps.sort_by_key(|step| step.line);
-    steps
+    operations.sort_by_key(|operation| operation.line);
+    operations
 }
 
-fn read_statement(statement: &[Located], steps: &mut Vec<Step>) {
+fn read_statement(statement: &[Located], operations: &mut Vec<Operation>) {
     // These name tables after `DROP TABLE` without dropping them.
-    if ["ALTER PUBLICATION", "ALTER EXTENSION", "GRANT", "REVOKE", "DENY"]
-        .iter()
-        .any(|start| Cursor(statement).eat(start))
-    {
+    let mere_mentions = ["ALTER PUBLICATION", "ALTER EXTENSION", "GRANT", "REVOKE", "DENY"];
+    if mere_mentions.iter().any(|start| Cursor(statement).eat(start)) {
         return;
     }
     // A statement may start anywhere: after `IF … THEN`, or where a semicolon was left out.
@@ -104,63 +101,57 @@ fn read_statement(statement: &[Located], steps: &mut Vec<Step>) {
         rest.eat(start);
         let _ = rest.eat("IF EXISTS") || rest.eat("IF NOT EXISTS");
         rest.eat("ONLY");
-        match start {
-            "DROP TABLE" => steps.extend(
-                rest.items()
-                    .iter_mut()
-                    .filter_map(|item| Some(Step::new(Action::Drop, item.name()?, None, line))),
-            ),
-            "RENAME TABLE" => steps.extend(rest.items().iter_mut().filter_map(|item| {
+        if start == "DROP TABLE" {
+            let tables = rest.items().into_iter().filter_map(|mut item| item.name());
+            operations.extend(tables.map(|table| Operation::drop(table, None, line)));
+        } else if start == "RENAME TABLE" {
+            operations.extend(rest.items().iter_mut().filter_map(|item| {
                 let from = item.name().filter(|_| item.eat("TO"))?;
-                Some(Step::rename_table(from, item.name()?, line))
-            })),
-            _ => {
-                let Some(table) = rest.name() else { continue };
-                if start.starts_with("ALTER") {
-                    rest.items().into_iter().for_each(|action| {
-                        steps.extend(alteration(table, action).unwrap_or_default())
-                    });
-                } else if start.starts_with("CREATE") {
-                    steps.push(Step::new(Action::Create, table, None, line));
-                    steps
-                        .extend(columns(table, rest.list().unwrap_or_default(), || Action::Create));
-                } else if rest.0.iter().any(|token| is(token, "SELECT")) {
-                    steps.extend(columns(table, rest.list().unwrap_or_default(), || Action::Copy));
-                }
+                Some(Operation::rename_table(from, item.name()?, line))
+            }));
+        } else if let Some(table) = rest.name() {
+            if start.starts_with("ALTER") {
+                let actions = rest.items().into_iter();
+                operations.extend(actions.filter_map(|it| alteration(table, it)).flatten());
+            } else if start.starts_with("CREATE") {
+                operations.push(Operation::create(table, None, line));
+                operations.extend(columns(table, rest.list().unwrap_or_default(), Action::Create));
+            } else if rest.0.iter().any(|token| is(token, "SELECT")) {
+                operations.extend(columns(table, rest.list().unwrap_or_default(), Action::Copy));
             }
         }
     }
 }
 
-fn columns(table: &str, items: Vec<Cursor>, action: fn() -> Action) -> Vec<Step> {
-    let step = |mut item: Cursor| {
+fn columns(table: &str, items: Vec<Cursor>, action: Action) -> Vec<Operation> {
+    let operation = |mut item: Cursor| {
         let line = item.line();
-        Some(Step::new(action(), table, Some(item.column()?), line))
+        Some(Operation::new(action.clone(), table, Some(item.column()?), line))
     };
-    items.into_iter().filter_map(step).collect()
+    items.into_iter().filter_map(operation).collect()
 }
 
-fn alteration(table: &str, mut action: Cursor) -> Option<Vec<Step>> {
+fn alteration(table: &str, mut action: Cursor) -> Option<Vec<Operation>> {
     let line = action.line();
-    let step = if action.eat("ADD") {
+    let operation = if action.eat("ADD") {
         let mut bare = action;
         bare.eat("COLUMN");
-        return Some(columns(table, bare.list().unwrap_or(vec![action]), || Action::Create));
+        return Some(columns(table, bare.list().unwrap_or(vec![action]), Action::Create));
     } else if action.eat("DROP") {
-        Step::new(Action::Drop, table, Some(action.column()?), line)
+        Operation::drop(table, Some(action.column()?), line)
     } else if action.eat("RENAME TO") || action.eat("RENAME AS") {
-        Step::rename_table(table, action.name()?, line)
+        Operation::rename_table(table, action.name()?, line)
     } else if action.eat("RENAME") {
         let from = action.column()?;
         if action.eat("TO") {
-            Step::rename_column(table, from, action.name()?, line)
+            Operation::rename_column(table, from, action.name()?, line)
         } else {
-            Step::rename_table(table, from, line)
+            Operation::rename_table(table, from, line)
         }
     } else if action.eat("CHANGE") {
-        Step::rename_column(table, action.column()?, action.name()?, line)
+        Operation::rename_column(table, action.column()?, action.name()?, line)
     } else {
         return None;
     };
-    Some(vec![step])
+    Some(vec![operation])
 }

@@ -1,89 +1,114 @@
-//! SQL of any dialect as tokens, and a cursor to read them with.
+//! PostgreSQL, MySQL and SQLite at once as tokens, and a cursor to read them with.
 
-use sqlparser::dialect::Dialect;
-use sqlparser::tokenizer::{Token, Tokenizer};
-
-/// How many untokenizable places are stepped over, since each costs a pass.
-const MAX_RESTARTS: usize = 200;
+/// How many unclosed quotes are stepped over, since each costs a pass.
+const MAX_UNCLOSED: usize = 200;
 
 /// Words that follow `ADD`, `DROP` or `RENAME`, or open a table element, when it is not a column.
-const NOT_COLUMNS: &[&str] = &[
-    "CONSTRAINT",
-    "INDEX",
-    "KEY",
-    "PRIMARY",
-    "FOREIGN",
-    "UNIQUE",
-    "CHECK",
-    "PARTITION",
-    "FULLTEXT",
-    "SPATIAL",
-    "EXCLUDE",
-    "LIKE",
-];
+const NOT_COLUMNS: &str =
+    "CONSTRAINT INDEX KEY PRIMARY FOREIGN UNIQUE CHECK PARTITION FULLTEXT SPATIAL EXCLUDE LIKE";
 
-/// PostgreSQL, MySQL and SQLite at once.
-#[derive(Debug)]
-struct AnyDialect {
-    backslash_escapes: bool,
+#[derive(PartialEq)]
+pub enum Token<'a> {
+    Word(&'a str),
+    QuotedName(String),
+    Text(String),
+    DollarQuoted(&'a str),
+    /// Punctuation, or the first character of a value that can name nothing.
+    Mark(char),
 }
 
-impl Dialect for AnyDialect {
-    fn is_identifier_start(&self, character: char) -> bool {
-        character.is_alphabetic() || character == '_'
-    }
+/// A token with its line.
+pub type Located<'a> = (Token<'a>, usize);
 
-    fn is_identifier_part(&self, character: char) -> bool {
-        character.is_alphanumeric() || character == '_'
-    }
-
-    fn supports_string_literal_backslash_escape(&self) -> bool {
-        self.backslash_escapes
-    }
-
-    fn supports_string_escape_constant(&self) -> bool {
-        true
-    }
-}
-
-pub(super) type Located = (Token, usize);
-
-pub(super) fn tokenize(text: &str, mut first_line: usize) -> Vec<Located> {
+pub fn tokenize(text: &str, mut line: usize) -> Vec<Located<'_>> {
     // Only MySQL writes `'it\'s'`; elsewhere a string may end in a backslash.
-    let backslash_escapes =
-        text.split("\\'").skip(1).any(|after| after.starts_with(char::is_alphanumeric));
-    let dialect = AnyDialect { backslash_escapes };
-    let mut tokens = Vec::new();
-    let mut rest = text;
-    for _ in 0..MAX_RESTARTS {
-        let mut read = Vec::new();
-        let outcome = Tokenizer::new(&dialect, rest).tokenize_with_location_into_buf(&mut read);
-        let lines_read = read.last().map_or(1, |last| last.span.end.line as usize);
-        let kept = read.into_iter().filter(|read| {
-            !matches!(read.token, Token::Whitespace(_) | Token::LBracket | Token::RBracket)
-        });
-        tokens.extend(kept.map(|read| {
-            (read.token, first_line + (read.span.start.line as usize).saturating_sub(1))
-        }));
+    let escapes = text.split("\\'").skip(1).any(|after| after.starts_with(char::is_alphanumeric));
+    let (mut tokens, mut rest, mut unclosed) = (Vec::new(), text, 0);
+    while !rest.is_empty() && unclosed < MAX_UNCLOSED {
         // After an unclosed quote, go on from the next line.
-        let Some((newline, _)) =
-            outcome.err().and_then(|_| rest.match_indices('\n').nth(lines_read.saturating_sub(1)))
-        else {
-            break;
-        };
-        tokens.push((Token::SemiColon, first_line));
-        (rest, first_line) = (&rest[newline + 1..], first_line + lines_read);
+        let (token, after) = scan(rest, escapes).unwrap_or_else(|| {
+            unclosed += 1;
+            (Some(Token::Mark(';')), rest.split_once('\n').map_or("", |(_, after)| after))
+        });
+        tokens.extend(token.map(|token| (token, line)));
+        line += rest[..rest.len() - after.len()].matches('\n').count();
+        rest = after;
     }
     tokens
 }
 
-pub(super) fn is((token, _): &Located, keyword: &str) -> bool {
-    matches!(token, Token::Word(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case(keyword))
+/// The token at the start, unless it is one that means nothing, and the text after it.
+/// `None` if a quote or comment is not closed.
+fn scan(text: &str, escapes: bool) -> Option<(Option<Token<'_>>, &str)> {
+    let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
+    let first = text.chars().next()?;
+    let rest = &text[first.len_utf8()..];
+    let mark = Token::Mark(first);
+    let (token, after) = match first {
+        '-' if rest.starts_with('-') => {
+            return Some((None, rest.trim_start_matches(|c| c != '\n')));
+        }
+        '/' if rest.starts_with('*') => return Some((None, rest[1..].split_once("*/")?.1)),
+        // Brackets around anything but words belong to an array.
+        '[' if let Some(after) =
+            rest.trim_start_matches(|c| is_word_part(c) || " -".contains(c)).strip_prefix(']')
+            && rest.starts_with(char::is_alphabetic) =>
+        {
+            (Token::QuotedName(rest[..rest.len() - after.len() - 1].to_owned()), after)
+        }
+        _ if first.is_whitespace() || matches!(first, '[' | ']') => return Some((None, rest)),
+        '\'' => quoted(rest, first, escapes).map(|(text, after)| (Token::Text(text), after))?,
+        '"' | '`' => {
+            quoted(rest, first, false).map(|(it, after)| (Token::QuotedName(it), after))?
+        }
+        'E' | 'e' | 'X' | 'x' | 'N' | 'n' if rest.starts_with('\'') => {
+            (mark, quoted(&rest[1..], '\'', escapes || !matches!(first, 'N' | 'n'))?.1)
+        }
+        '$' => match rest.trim_start_matches(is_word_part) {
+            after if after.starts_with('$') => {
+                let (tag, inside) = text.split_at(text.len() - after.len() + 1);
+                inside.split_once(tag).map(|(body, after)| (Token::DollarQuoted(body), after))?
+            }
+            after => (mark, after),
+        },
+        '0'..='9' => (mark, rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.')),
+        _ if first.is_alphabetic() || first == '_' => {
+            let after = rest.trim_start_matches(is_word_part);
+            (Token::Word(&text[..text.len() - after.len()]), after)
+        }
+        _ => (mark, rest),
+    };
+    Some((Some(token), after))
+}
+
+/// The value up to the closing quote, and the text after it. A doubled quote stands for itself.
+fn quoted(text: &str, quote: char, escapes: bool) -> Option<(String, &str)> {
+    let (mut value, mut characters) = (String::new(), text.chars());
+    loop {
+        value.push(match characters.next()? {
+            '\\' if escapes => match characters.next()? {
+                'n' => '\n',
+                'r' | 't' => ' ',
+                other => other,
+            },
+            other if other != quote => other,
+            _ if characters.as_str().starts_with(quote) => characters.next()?,
+            _ => return Some((value, characters.as_str())),
+        });
+    }
+}
+
+pub fn is((token, _): &Located, keyword: &str) -> bool {
+    matches!(token, Token::Word(word) if word.eq_ignore_ascii_case(keyword))
+}
+
+pub fn is_any(token: &Located, keywords: &str) -> bool {
+    keywords.split(' ').any(|keyword| is(token, keyword))
 }
 
 /// The tokens that are still to be read.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a>(pub &'a [Located]);
+pub struct Cursor<'a>(pub &'a [Located<'a>]);
 
 impl<'a> Cursor<'a> {
     /// Steps over these space-separated keywords, if they all come next.
@@ -97,13 +122,13 @@ impl<'a> Cursor<'a> {
 
     /// The last part of a dotted name.
     pub fn name(&mut self) -> Option<&'a str> {
-        while let [_, (Token::Period, _), rest @ ..] = self.0 {
+        while let [_, (Token::Mark('.'), _), rest @ ..] = self.0 {
             self.0 = rest;
         }
         let ((token, _), rest) = self.0.split_first()?;
         let name = match token {
-            Token::Word(word) => &word.value,
-            Token::SingleQuotedString(name) | Token::DoubleQuotedString(name) => name,
+            Token::Word(word) => *word,
+            Token::QuotedName(name) | Token::Text(name) => name,
             _ => return None,
         };
         self.0 = rest;
@@ -114,13 +139,9 @@ impl<'a> Cursor<'a> {
         let is_explicit = self.eat("COLUMN");
         let _ = self.eat("IF EXISTS") || self.eat("IF NOT EXISTS");
         // `key text` is a column in PostgreSQL; `KEY name (a)` is an index in MySQL.
-        let is_typed = self.0.get(1).is_some_and(|next| {
-            ["TEXT", "VARCHAR", "INTEGER", "INT", "UUID", "CHARACTER"]
-                .iter()
-                .any(|name| is(next, name))
-        });
-        let is_other =
-            self.0.first().is_some_and(|next| NOT_COLUMNS.iter().any(|word| is(next, word)));
+        let is_typed =
+            self.0.get(1).is_some_and(|it| is_any(it, "TEXT VARCHAR INTEGER INT UUID CHARACTER"));
+        let is_other = self.0.first().is_some_and(|next| is_any(next, NOT_COLUMNS));
         if is_explicit || is_typed || !is_other { self.name() } else { None }
     }
 
@@ -133,12 +154,12 @@ impl<'a> Cursor<'a> {
         let (mut items, mut start, mut depth) = (Vec::new(), 0, 0);
         for (at, (token, _)) in self.0.iter().enumerate() {
             match token {
-                Token::LParen => depth += 1,
-                Token::RParen if depth > 0 => depth -= 1,
-                Token::RParen | Token::Comma if depth == 0 => {
+                Token::Mark('(') => depth += 1,
+                Token::Mark(')') if depth > 0 => depth -= 1,
+                Token::Mark(')' | ',') if depth == 0 => {
                     items.push(Cursor(&self.0[start..at]));
                     start = at + 1;
-                    if *token == Token::RParen {
+                    if *token == Token::Mark(')') {
                         return items;
                     }
                 }
@@ -151,7 +172,7 @@ impl<'a> Cursor<'a> {
 
     /// The items of the parenthesised list that comes next, if one does.
     pub fn list(self) -> Option<Vec<Cursor<'a>>> {
-        let [(Token::LParen, _), rest @ ..] = self.0 else { return None };
+        let [(Token::Mark('('), _), rest @ ..] = self.0 else { return None };
         Some(Cursor(rest).items())
     }
 }

@@ -1,13 +1,12 @@
 //! Reads a Rails migration line by line. Its calls are regular enough to need no grammar.
 
-use super::calls::starts_as_sql;
-use super::effect::Step;
+use super::effect::Operation;
 use super::orm::{self, Call, Value};
-use super::sql;
+use super::sql::{self, starts_as_sql};
 use crate::code::names::{identifiers, is_identifier_part};
 
-pub(super) fn steps(text: &str) -> Vec<Step> {
-    let mut steps = Vec::new();
+pub fn operations(text: &str) -> Vec<Operation> {
+    let mut operations = Vec::new();
     // The table being built, with its variable.
     let mut builder: Option<(String, String)> = None;
     // The indentation of the `def down` or `dir.down do` that is being passed over.
@@ -25,11 +24,8 @@ pub(super) fn steps(text: &str) -> Vec<Step> {
             code.extend([" ", without_comment(next)]);
         }
         let heredoc = heredoc_tag(&code).map(|tag| {
-            lines
-                .by_ref()
-                .map(|(_, line)| line)
-                .take_while(|line| line.trim() != tag)
-                .collect::<Vec<_>>()
+            let body = lines.by_ref().map(|(_, line)| line).take_while(|line| line.trim() != tag);
+            body.collect::<Vec<_>>().join("\n")
         });
 
         let indent = line.len() - line.trim_start().len();
@@ -47,11 +43,9 @@ pub(super) fn steps(text: &str) -> Vec<Step> {
             backward = (!code.ends_with('}') && !code.ends_with(" end")).then_some(indent);
             continue;
         }
-        steps.extend(
-            heredoc.map(|body| sql::steps(&body.join("\n"), number + 1)).unwrap_or_default(),
-        );
+        operations.extend(heredoc.iter().flat_map(|body| sql::operations(body, number + 1)));
         // One line may hold a block, as in `dir.up { drop_table :a }`.
-        for statement in statements(&code) {
+        for statement in split_at(&code, &['{', '}', ';', '|']) {
             let mut call = call(statement, number);
             if call.name == "down" {
                 break;
@@ -64,9 +58,9 @@ pub(super) fn steps(text: &str) -> Vec<Step> {
                 Some(Value::Text(query))
                     if call.name.starts_with("exec") && starts_as_sql(query) =>
                 {
-                    steps.extend(sql::steps(query, number))
+                    operations.extend(sql::operations(query, number))
                 }
-                _ => steps.extend(orm::steps(&call)),
+                _ => operations.extend(orm::operations(&call)),
             }
             if let (Some(table), Some(variable)) =
                 (orm::opened_table(&call), code.split('|').nth(1))
@@ -75,7 +69,7 @@ pub(super) fn steps(text: &str) -> Vec<Step> {
             }
         }
     }
-    steps
+    operations
 }
 
 /// The characters outside strings, with their offsets.
@@ -104,10 +98,6 @@ fn split_at<'a>(code: &'a str, separators: &[char]) -> Vec<&'a str> {
 
 fn without_comment(line: &str) -> &str {
     split_at(line, &['#'])[0]
-}
-
-fn statements(code: &str) -> Vec<&str> {
-    split_at(code, &['{', '}', ';', '|'])
 }
 
 fn heredoc_tag(code: &str) -> Option<&str> {

@@ -1,0 +1,51 @@
+//! Tables and columns, and what can befall them.
+
+/// A table, or one column of it: unquoted, in lower case, without a schema qualifier.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SchemaItem {
+    pub table: String,
+    pub column: Option<String>,
+}
+
+impl SchemaItem {
+    pub(super) fn new(table: &str, column: Option<&str>) -> Self {
+        let plain = |name: &str| name.trim_matches(['"', '`', '[', ']']).to_lowercase();
+        Self { table: plain(table.rsplit('.').next().unwrap_or(table)), column: column.map(plain) }
+    }
+
+    /// Whether both name one table or one column. Underscores and a foreign key's `_id` do not count,
+    /// as ORMs add them. A table is not the same as its column.
+    pub fn same(&self, other: &SchemaItem) -> bool {
+        let plain = |name: &str| name.to_lowercase().replace('_', "");
+        let same_column = |a: &str, b: &str| {
+            plain(a) == plain(b)
+                || a.strip_suffix("_id") == Some(b)
+                || b.strip_suffix("_id") == Some(a)
+        };
+        plain(&self.table) == plain(&other.table)
+            && match (&self.column, &other.column) {
+                (Some(a), Some(b)) => same_column(a, b),
+                (a, b) => a == b,
+            }
+    }
+
+    /// Whether `other` is this item, or a column of this table.
+    pub fn includes(&self, other: &SchemaItem) -> bool {
+        self.same(other) || self.same(&SchemaItem { table: other.table.clone(), column: None })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SchemaLoss {
+    pub item: SchemaItem,
+    pub renamed: bool,
+    pub line: usize,
+}
+
+/// A table that is dropped and made again. It loses any column that is not listed, which the file alone cannot name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SchemaRebuild {
+    pub table: SchemaItem,
+    pub columns: Vec<SchemaItem>,
+    pub line: usize,
+}
