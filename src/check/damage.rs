@@ -126,7 +126,7 @@ fn definition(
     match code::compare_definition(path.as_str(), name, pinned, present) {
         DefinitionChange::Intact => None,
         DefinitionChange::Gone => Some(Damage::Deleted),
-        DefinitionChange::Unknown(why) => Some(Damage::Unchecked(why)),
+        DefinitionChange::Unknown(why) => Some(Damage::Unchecked(why.to_string())),
         DefinitionChange::Changed { was, now, line } if level == Level::ReadOnly => {
             Some(Damage::Modified {
                 whole: None,

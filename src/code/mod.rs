@@ -1,45 +1,44 @@
 //! Source text in, facts out: definitions, tests, imports and schema. Nothing here does I/O.
 //!
-//! Paths are relative to the repository and use `/`. Lines count from 1.
+//! Paths are relative to the repository and use `/`. Lines count from 1. A folder imports only from
+//! the rows below its own, and no files import each other in a circle; `tests/layers.rs` checks both.
+//!
+//! ```text
+//! restore/  schema/                 putting a definition back; tables and columns
+//! changes/                          what differs between two versions of a file
+//! source/                           a file read in its language
+//! languages/                        one folder and one description for each language
+//! definitions/  imports/  layout/   the same for every language, given its description
+//! syntax/                           parsing, and reading a tree
+//! text/                             lines, names and paths
+//! ```
 
-mod compare;
+mod changes;
 mod definitions;
-mod elision;
 mod imports;
-mod language;
-mod lines;
-mod lost;
-mod names;
-mod outline;
-mod placeholder;
-mod resolve;
+mod languages;
+mod layout;
 mod restore;
 mod schema;
-mod shape;
-mod signature;
 mod source;
-mod survival;
-mod visibility;
-mod vue;
-mod weakening;
+mod syntax;
+mod text;
 
 #[cfg(test)]
 mod tests;
 
-pub use compare::{DefinitionChange, compare_definition};
-pub use elision::elisions;
-pub use imports::{Import, imports};
-pub use language::language_name;
-pub use lost::lost_definitions;
-pub use names::{is_code, is_named_for, is_test_path};
-pub use outline::{Definition, Kind, Outline, outline};
-pub use resolve::{Project, Resolver, import_hints};
+pub use changes::{
+    DefinitionChange, Weakening, compare_definition, elisions, lost_definitions, same_code,
+    survival, test_names, weakened_tests,
+};
+pub use definitions::{Definition, Kind};
+pub use imports::{Import, Project};
+pub use languages::{import_hints, is_code, is_test_path, language_name};
 pub use restore::restore_definition;
 pub use schema::{
     SchemaItem, SchemaLoss, SchemaRebuild, is_snapshot as is_schema_snapshot, may_hold_schema,
     schema_created, schema_emptied, schema_lost, schema_rebuilt, schema_tables,
 };
-pub use shape::same_code;
-pub use source::{MAX_SOURCE_BYTES, Unreadable, unreadable};
-pub use survival::survival;
-pub use weakening::{Weakening, test_names, weakened_tests};
+pub use source::{Outline, Resolver, imports, outline, unreadable};
+pub use syntax::{MAX_SOURCE_BYTES, Unreadable};
+pub use text::is_named_for;

@@ -4,78 +4,52 @@ use std::collections::HashSet;
 
 use tree_sitter::Node;
 
-use super::Edit;
-use crate::code::compare::Version;
-use crate::code::imports::{Binding, bindings};
-use crate::code::lines::line_end;
-use crate::code::names::identifiers;
-use crate::code::source::{Match, Source, operands};
+use super::edit::{Edit, insertion};
+use crate::code::source::Version;
+use crate::code::syntax::{ancestors, captures, operands};
+use crate::code::text::{among, identifiers, line_end};
 
 /// What a file cannot do without, such as its package clause.
-pub(super) fn preamble(source: &Source) -> String {
-    source
-        .matches()
-        .iter()
-        .filter_map(|found| found.get("preamble"))
-        .map(|node| format!("{}\n", source.of(node)))
-        .collect()
+pub fn preamble(pinned: &Version) -> String {
+    captures(&pinned.matches, "preamble").flat_map(|node| [pinned.source.of(node), "\n"]).collect()
 }
 
 /// Imports each name that the definition uses, that the pinned file imported, and that now means nothing.
-pub(super) fn needed(name: &str, pinned: &Version, present: &Version) -> Edit {
-    let used: HashSet<_> =
-        pinned.find(name).into_iter().flat_map(|entry| identifiers(pinned.text(entry))).collect();
-    let matches = present.source.matches();
-    let imported = bindings(present.source, &matches);
-    let is_taken = |binding: &Binding| {
-        imported.iter().any(|other| other.name == binding.name && other.module.is_empty())
-            || present
-                .entries
-                .iter()
-                .any(|entry| entry.definition.name == binding.name && !entry.extends)
-    };
-    let mut wanted = bindings(pinned.source, &pinned.source.matches());
-    wanted.retain(|binding| {
-        used.contains(&*binding.name) && !is_taken(binding) && top_statement(binding.node).is_some()
-    });
-    if wanted.is_empty() {
-        return Vec::new();
+pub fn needed(name: &str, pinned: &Version, present: &Version) -> Edit {
+    let texts = pinned.find(name).into_iter().map(|entry| pinned.text(entry));
+    let mut unknown: HashSet<_> = texts.flat_map(identifiers).collect();
+    let defined = present.entries.iter().filter(|it| !it.extends).map(|it| it.name.clone());
+    for name in present.bindings().map(|binding| binding.name).chain(defined) {
+        unknown.remove(&*name);
     }
-    let statements =
-        wanted.iter().map(|binding| &*binding.statement).collect::<Vec<_>>().join("\n");
-    let (at, text) = match end_of_header(present.source, &matches) {
-        Some(end) => (line_end(present.source.text.as_bytes(), end), format!("\n{statements}")),
-        None => (start_of_code(present), format!("{statements}\n\n")),
-    };
-    vec![(at..at, text)]
+    let wanted = pinned.bindings().filter(|binding| unknown.contains(&*binding.name));
+    let wanted = wanted.filter(|binding| top_statement(pinned, binding.node).is_some());
+    let statements = wanted.map(|binding| binding.statement).collect::<Vec<_>>().join("\n");
+    match end_of_header(present) {
+        _ if statements.is_empty() => Vec::new(),
+        Some(end) => {
+            insertion(line_end(present.source.text.as_bytes(), end), format!("\n{statements}"))
+        }
+        None => insertion(start_of_code(present), format!("{statements}\n\n")),
+    }
 }
 
 /// The statement of the file that an import is, unless it sits in a function, a condition or a module.
-fn top_statement(import: Node<'_>) -> Option<Node<'_>> {
-    let is_part = |node: &Node| {
-        node.kind().starts_with("import_")
-            || matches!(node.kind(), "lexical_declaration" | "variable_declaration")
-    };
-    let statement =
-        std::iter::successors(Some(import), |node| node.parent().filter(is_part)).last()?;
+fn top_statement<'t>(version: &Version, import: Node<'t>) -> Option<Node<'t>> {
+    let is_wrapper = |node: &Node| among(version.source.language.imports.wrappers, node.kind());
+    let statement = ancestors(import).take_while(is_wrapper).last().unwrap_or(import);
     statement.parent()?.parent().is_none().then_some(statement)
 }
 
 /// The end of the imports, package clause, docstring and directives that open the file.
-fn end_of_header(source: &Source, matches: &[Match]) -> Option<usize> {
-    let known = matches.iter().filter_map(|found| found.get("import").or(found.get("preamble")));
-    let known: HashSet<_> =
-        known.filter_map(top_statement).map(|statement| statement.id()).collect();
-    let opens_file = |node: &Node| {
-        known.contains(&node.id())
-            || matches!(node.kind(), "hash_bang_line" | "inner_attribute_item")
-            || node.kind() == "expression_statement"
-                && node.child(0).is_some_and(|first| first.kind() == "string")
-    };
-    operands(source.root()).into_iter().take_while(opens_file).last().map(|node| node.end_byte())
+fn end_of_header(version: &Version) -> Option<usize> {
+    let known = captures(&version.matches, "import").chain(captures(&version.matches, "preamble"));
+    let known: HashSet<_> = known.filter_map(|node| top_statement(version, node)).collect();
+    let opens = |it: &Node| known.contains(it) || (version.source.language.imports.opens_file)(*it);
+    operands(version.source.root()).into_iter().take_while(opens).last().map(|it| it.end_byte())
 }
 
 fn start_of_code(present: &Version) -> usize {
     let statement = operands(present.source.root()).first().map_or(0, Node::start_byte);
-    present.entries.first().map_or(statement, |first| first.definition.range.start.min(statement))
+    present.entries.first().map_or(statement, |first| first.range.start.min(statement))
 }

@@ -2,14 +2,14 @@
 
 use super::effect::Operation;
 use super::orm::{Call, Value};
-use crate::code::names::{file_name, folder, plural};
+use crate::code::text::{folder, parent_name, plural};
 
 /// `None` if the call is not one of Django's operations.
 pub fn operations(path: &str, call: &Call) -> Option<Vec<Operation>> {
     let line = call.line;
     let model = ["model_name", "old_name", "name"].iter().find_map(|key| call.text(0, key));
     let model = model?.to_lowercase();
-    let app = file_name(folder(folder(path)));
+    let app = parent_name(folder(path));
     let table_of =
         |model: &str| if app.is_empty() { model.to_owned() } else { format!("{app}_{model}") };
     let table = table_of(&model);

@@ -5,6 +5,7 @@ mod django;
 mod effect;
 mod item;
 mod orm;
+mod paths;
 mod prisma;
 mod rails;
 mod sql;
@@ -14,50 +15,12 @@ use std::collections::HashMap;
 
 use effect::Effect;
 pub use item::{SchemaItem, SchemaLoss, SchemaRebuild};
+use paths::is_undo;
+pub use paths::{is_snapshot, may_hold_schema};
 use prisma::Fields;
 
-use super::language::Language;
-use super::names::{extension, file_name, folder, in_test_folder, is_test_path, stem};
-use super::source::Source;
-
-pub fn may_hold_schema(path: &str) -> bool {
-    let in_folder = |wanted: fn(&str) -> bool| folder(path).split('/').any(wanted);
-    let is_candidate = match extension(path) {
-        "sql" | "prisma" => true,
-        other if other == "rb" || Language::with_extension(other).is_some() => {
-            let says_migration = |name: &str| name.contains("igrat") || name == "alembic";
-            (in_folder(says_migration) || says_migration(file_name(path)) || is_snapshot(path) || other == "py" && file_name(folder(path)) == "versions")
-                // A migration's name starts with its number, whatever else it says.
-                && (!is_test_path(path) || stem(path).ends_with("_test") && other != "go" && stem(path).starts_with(|c: char| c.is_ascii_digit()))
-        }
-        _ => false,
-    };
-    is_candidate
-        && !in_test_folder(path)
-        && !is_undo(path)
-        && !in_folder(|name| matches!(name, "doc" | "docs" | "fixtures"))
-}
-
-/// Whether the file is the backward half of a migration.
-fn is_undo(path: &str) -> bool {
-    let is_undo_word =
-        |word: &str| matches!(word, "down" | "undo" | "rollback" | "revert" | "downgrade");
-    let stem = stem(path);
-    let is_flyway_undo = stem
-        .strip_prefix('U')
-        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()) && rest.contains("__"));
-    is_flyway_undo
-        || is_undo_word(file_name(folder(path)))
-        || extension(path) == "sql"
-            && (stem.split('.').any(is_undo_word)
-                || ["_down", "-down", "_rollback"].iter().any(|end| stem.ends_with(end)))
-}
-
-/// Whether the file states the whole schema, so that leaving something out loses it.
-pub fn is_snapshot(path: &str) -> bool {
-    extension(path) == "prisma"
-        || matches!(file_name(path), "schema.sql" | "structure.sql" | "schema.rb")
-}
+use crate::code::source::Source;
+use crate::code::text::{extension, file_name};
 
 pub fn schema_created(path: &str, bytes: &[u8]) -> Vec<SchemaItem> {
     effect(path, Some(bytes)).created.into_iter().map(|(item, _)| item).collect()

@@ -1,7 +1,7 @@
 //! What the calls of Alembic, Rails, Knex, Sequelize and TypeORM do to a schema.
 
 use super::effect::{Action, Operation};
-use crate::code::names::among;
+use crate::code::text::among;
 
 /// The methods of a table builder that add the column they are given.
 const COLUMN_TYPES: &str = "string text integer bigint biginteger smallint tinyint mediumint float \

@@ -3,7 +3,7 @@
 use super::effect::Operation;
 use super::orm::{self, Call, Value};
 use super::sql::{self, starts_as_sql};
-use crate::code::names::{identifiers, is_identifier_part};
+use crate::code::text::{identifiers, is_identifier_part};
 
 pub fn operations(text: &str) -> Vec<Operation> {
     let mut operations = Vec::new();

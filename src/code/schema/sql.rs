@@ -5,7 +5,7 @@
 
 use super::effect::{Action, Operation};
 use super::sql_tokens::{Cursor, Located, Token, is, is_any, tokenize};
-use crate::code::names::among;
+use crate::code::text::among;
 
 /// How deep SQL is followed into the strings of other SQL.
 const MAX_NESTING: usize = 4;

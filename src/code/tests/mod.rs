@@ -3,6 +3,7 @@
 mod compare;
 mod elision;
 mod imports;
+mod layers;
 mod layout;
 mod names;
 mod outline;

@@ -1,0 +1,15 @@
+//! What differs between two versions of a file.
+
+mod compare;
+mod elision;
+mod lost;
+mod placeholder;
+mod survival;
+mod test_lines;
+mod weakening;
+
+pub use compare::{DefinitionChange, Difference, compare, compare_definition, same_code};
+pub use elision::elisions;
+pub use lost::lost_definitions;
+pub use survival::survival;
+pub use weakening::{Weakening, test_names, weakened_tests};

@@ -1,0 +1,131 @@
+//! Tests that a change removes, skips or focuses.
+
+use std::collections::HashMap;
+
+use tree_sitter::Node;
+
+use super::test_lines::may_weaken;
+use crate::code::definitions::{Entry, Kind};
+use crate::code::languages::Language;
+use crate::code::source::{Source, Version};
+use crate::code::syntax::{field, line_of, operands};
+use crate::code::text::{as_text, identifiers, mentions};
+
+const MAX_PAIRS: usize = 2500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weakening {
+    Removed,
+    Skipped,
+    Focused,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WeakenedTest {
+    pub name: String,
+    pub how: Weakening,
+    /// In the later version; a removed test has none.
+    pub line: Option<usize>,
+}
+
+pub fn test_names(path: &str, bytes: &[u8]) -> Vec<String> {
+    if !holds_tests(path, bytes) {
+        return Vec::new();
+    }
+    let Ok(source) = Source::parse(path, bytes) else { return Vec::new() };
+    tests(&Version::of(&source)).iter().map(|test| test.name.clone()).collect()
+}
+
+/// `after` is `None` for a deleted file. A version that cannot be read gives nothing.
+pub fn weakened_tests(path: &str, before: &[u8], after: Option<&[u8]>) -> Vec<WeakenedTest> {
+    let after = after.unwrap_or_default();
+    // A new file has nothing to lose, but it can bring a `.only`.
+    let telling = if before.is_empty() { after } else { before };
+    if !holds_tests(path, telling) || !may_weaken(before, after) {
+        return Vec::new();
+    }
+    let Ok((before, after)) = Source::pair(path, before, after) else { return Vec::new() };
+    let (before, after) = (Version::of(&before), Version::of(&after));
+    let (pairs, mut gone) = pair_tests(&before, &after);
+    if after.source.has_errors() {
+        let code = after.source.uncommented();
+        gone.retain(|test| !mentions(&code, &test.short));
+    }
+    let was_focused =
+        |now: &Entry| before.entries.iter().any(|was| was.focused && was.short == now.short);
+    let skipped = pairs.into_iter().filter(|(was, now)| now.skipped && !was.skipped);
+    let focused = after.entries.iter().filter(|it| it.focused && it.is_test() && !was_focused(it));
+    let weakened = |test: &Entry, how| {
+        let line = (how != Weakening::Removed).then(|| line_of(test.name_node));
+        WeakenedTest { name: test.name.clone(), how, line }
+    };
+    let mut found: Vec<_> = skipped.map(|(_, now)| weakened(now, Weakening::Skipped)).collect();
+    found.extend(gone.iter().map(|was| weakened(was, Weakening::Removed)));
+    found.extend(focused.map(|now| weakened(now, Weakening::Focused)));
+    found
+}
+
+type Test<'a> = &'a Entry<'a>;
+
+/// Each earlier test with what it became, and those that are gone.
+fn pair_tests<'a>(
+    before: &'a Version,
+    after: &'a Version,
+) -> (Vec<(Test<'a>, Test<'a>)>, Vec<Test<'a>>) {
+    let (mut old, mut new, mut pairs) = (tests(before), tests(after), Vec::new());
+    let mut stays_single = |was, now: Option<_>| now.map(|now| pairs.push((was, now))).is_none();
+    // Tests are paired by name, then by title alone, then by body. Of namesakes, like pairs with like first.
+    let keys: [fn(&Version, &Entry) -> String; 4] = [
+        |_, test| format!("{} {}", test.skipped, test.name),
+        |_, test| test.name.clone(),
+        |_, test| test.short.clone(),
+        |version, test| version.fingerprint(&[body(test)], &(0..0)).to_string(),
+    ];
+    for key in keys {
+        if old.is_empty() {
+            break;
+        }
+        let mut unpaired: HashMap<String, Vec<Test>> = HashMap::new();
+        for &test in new.iter().rev() {
+            unpaired.entry(key(after, test)).or_default().push(test);
+        }
+        old.retain(|&was| {
+            stays_single(was, unpaired.get_mut(&key(before, was)).and_then(Vec::pop))
+        });
+        new = unpaired.into_values().flatten().collect();
+        new.sort_by_key(|test| test.range.start);
+    }
+    // A test may be retitled and touched up at once. Only so many pairs are worth trying.
+    if old.len() * new.len() <= MAX_PAIRS {
+        old.retain(|&was| {
+            let alike = new.iter().position(|now| resembles((before, was), (after, now)));
+            stays_single(was, alike.map(|at| new.remove(at)))
+        });
+    }
+    (pairs, old)
+}
+
+fn tests<'a>(version: &'a Version) -> Vec<Test<'a>> {
+    version.entries.iter().filter(|entry| entry.kind == Kind::Test).collect()
+}
+
+fn body<'t>(test: &Entry<'t>) -> Node<'t> {
+    let arguments = field(test.node, "arguments").map(operands).unwrap_or_default();
+    let callback = arguments.into_iter().skip(1).rfind(|argument| argument.kind() != "number");
+    field(test.node, "body").or(callback).unwrap_or(test.node)
+}
+
+/// Tests of different things often have like bodies, so the titles must be close as well.
+fn resembles(was: (&Version, &Entry), now: (&Version, &Entry)) -> bool {
+    let words = |(version, test): (&Version, &Entry)| {
+        identifiers(version.source.of(body(test))).collect::<Vec<_>>().join(" ")
+    };
+    strsim::sorensen_dice(&was.1.short, &now.1.short) >= 0.6
+        && strsim::sorensen_dice(&words(was), &words(now)) >= 0.9
+}
+
+fn holds_tests(path: &str, bytes: &[u8]) -> bool {
+    Language::of(path).is_some_and(|language| {
+        as_text(bytes).is_some_and(|text| language.may_hold_tests(path, text))
+    })
+}

@@ -1,0 +1,29 @@
+//! Everything that a parsed language has to say. No field has a default.
+
+use crate::code::definitions::Definitions;
+use crate::code::imports::Imports;
+use crate::code::layout::Layout;
+use crate::code::syntax::{Syntax, Unreadable};
+
+/// Lists of words, here and in its parts, are parted by spaces.
+pub struct Language {
+    pub name: &'static str,
+    pub extensions: &'static str,
+    pub parse: fn(&str) -> Result<Syntax, Unreadable>,
+    pub definitions: Definitions,
+    pub layout: Layout,
+    pub imports: Imports,
+    pub tests: Tests,
+}
+
+/// How to tell, without parsing, that there is no test to look at.
+pub struct Tests {
+    /// Whether the path is named as a test in this language's own way.
+    pub is_named: fn(&str) -> bool,
+    /// Outside a test path, a file holds tests only if one of these occurs in it.
+    pub marks: &'static str,
+    /// A line that declares a test has one of these words, or one that ends in `Test`.
+    pub declaring: &'static str,
+    /// A line that skips or focuses has one, or one that starts with `skip`, `Skip` or `Disabled`.
+    pub switching: &'static str,
+}

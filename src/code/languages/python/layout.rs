@@ -1,0 +1,102 @@
+//! What black changes in Python.
+
+use std::ops::Range;
+
+use crate::code::layout::{Form, Part, Site, items, plain, without};
+use crate::code::text::literals;
+
+/// How far up to look for the annotation that a node is in.
+const ANNOTATION_DEPTH: usize = 32;
+
+pub fn reduce<'t>(site: &Site<'_, 't>, parts: Vec<Part<'t>>) -> Form<'t> {
+    let has = |kind| parts.iter().any(|part| part.kind == kind);
+    let parent = site.parent_kind();
+    match site.kind {
+        "line_continuation" => Form::Nothing,
+        "module" => Form::Splice(without(parts, &[";"])),
+        "integer" | "float" => Form::Word(literals::number(site.text())),
+        "format_specifier" => Form::Word(site.text().to_owned()),
+        "string" if parent == "expression_statement" && !has("interpolation") => {
+            Form::Word(docstring(site.text()))
+        }
+        "string" => Form::Group(site.kind, string(site, parts)),
+        // The grammar reads an annotation as a type, but as an expression once it is in parentheses.
+        _ if !parts.is_empty() && is_in_annotation(site) => Form::Splice(items(parts)),
+        "argument_list" if parent == "class_definition" && parts.len() == 2 => Form::Nothing,
+        "tuple_pattern" if !has(",") && parts.len() == 3 => Form::Splice(items(parts)),
+        "tuple" | "expression_list" if parent == "delete_statement" => Form::Splice(items(parts)),
+        "tuple" | "tuple_pattern" | "expression_list" | "pattern_list" => {
+            Form::Group("tuple", items(parts))
+        }
+        "expression_statement" if has(",") => {
+            Form::Group(site.kind, vec![Part::group("tuple", site.node, &items(parts))])
+        }
+        // `a[1,]` is indexed by a tuple.
+        "subscript" if matches!(parts[..], [_, _, _, comma, _] if comma.kind == ",") => {
+            Form::Group(site.kind, parts)
+        }
+        "block" => Form::Group(site.kind, without(parts, &[";"])),
+        _ => plain(site, parts),
+    }
+}
+
+fn is_in_annotation(site: &Site) -> bool {
+    site.ancestors.iter().rev().take(ANNOTATION_DEPTH).any(|frame| frame.kind == "type")
+}
+
+/// A literal's prefix letters, sorted and without the idle `u`, and where its content lies.
+fn dissect(literal: &str) -> (String, Range<usize>) {
+    let quoted = literal.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let written = literal[..literal.len() - quoted.len()].to_ascii_lowercase();
+    let is_triple =
+        quoted.len() >= 6 && (quoted.starts_with("\"\"\"") || quoted.starts_with("'''"));
+    let quotes = if is_triple { 3 } else { 1 };
+    let prefix = "bfrt".chars().filter(|&letter| written.contains(letter)).collect();
+    (prefix, written.len() + quotes..literal.len().saturating_sub(quotes))
+}
+
+/// The content is cut from the text, for the grammar counts a raw string's last backslashes as its closing quote.
+fn string<'t>(site: &Site<'_, 't>, parts: Vec<Part<'t>>) -> Vec<Part<'t>> {
+    let (prefix, inside) = dissect(site.text());
+    let content = |range| {
+        let written = site.syntax.slice(range);
+        let value = match prefix.contains('r') {
+            true => written.replace("\r\n", "\n"),
+            false => with_plain_escapes(written),
+        };
+        Part::new("string_content", site.node, (&prefix, value))
+    };
+    let mut pieces = Vec::new();
+    let mut at = site.node.start_byte() + inside.start;
+    for part in parts.into_iter().filter(|part| part.kind == "interpolation") {
+        pieces.extend([content(at..part.node.start_byte()), part]);
+        at = part.node.end_byte();
+    }
+    pieces.push(content(at..site.node.start_byte() + inside.end));
+    pieces
+}
+
+fn with_plain_escapes(mut rest: &str) -> String {
+    let mut text = String::new();
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        let length = match escape.chars().next() {
+            Some('x') => 3,
+            Some('u') => 5,
+            Some('U') => 9,
+            Some('N') => escape.find('}').unwrap_or(1),
+            other => other.map_or(0, char::len_utf8),
+        };
+        let (code, after) = escape.split_at_checked(length).unwrap_or(("", escape));
+        // The letter says what kind of escape it is; the case of the digits or name after it means nothing.
+        let (letter, digits) = code.split_at_checked(1).unwrap_or((code, ""));
+        text.extend([plain, "\\", letter, &digits.to_ascii_lowercase()]);
+        rest = after;
+    }
+    literals::unescape_quotes(&(text + rest))
+}
+
+fn docstring(literal: &str) -> String {
+    let (prefix, inside) = dissect(literal);
+    let inside = literals::unescape_quotes(literal.get(inside).unwrap_or(literal));
+    format!("{prefix}\"{}", inside.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"))
+}

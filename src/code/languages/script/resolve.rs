@@ -1,0 +1,145 @@
+//! JavaScript and TypeScript modules: relative paths, and the aliases of tsconfig.json.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use crate::code::imports::{Files, Import};
+use crate::code::text::{extension, folder, folders_above, join};
+
+/// A declaration file comes last, since it is the code beside it that gets run.
+const EXTENSIONS: &[&str] =
+    &["ts", "tsx", "js", "jsx", "mjs", "cjs", "mts", "cts", "vue", "json", "d.ts"];
+/// How many configs one may extend, which also ends a cycle.
+const MAX_CONFIGS: usize = 32;
+
+/// What one tsconfig.json says, with what it extends.
+#[derive(Default)]
+struct Aliases {
+    base_url: Option<String>,
+    /// The folder of the config that lists the patterns, and the patterns.
+    paths: Option<(String, Value)>,
+}
+
+pub fn hints(stem: &str, folder: &str) -> Vec<String> {
+    match stem {
+        "index" => {
+            [folder, stem, "'.'", "\".\"", "..'", "..\"", "./'", "./\""].map(String::from).into()
+        }
+        _ => vec![stem.to_owned()],
+    }
+}
+
+pub fn resolve(files: &Files, from: &str, import: &Import) -> Vec<String> {
+    // Bundlers take options after a `?`.
+    let specifier = import.specifier.split('?').next().unwrap_or_default();
+    let mut targets = Vec::new();
+    if matches!(specifier.split('/').next(), Some("." | "..")) {
+        targets.extend(join(folder(from), specifier));
+    } else {
+        let mut configs =
+            folders_above(from).map(|dir| files.remembered(dir, || aliases_in(files, dir)));
+        let configs = configs.find(|configs| !configs.is_empty()).unwrap_or_default();
+        targets.extend(configs.iter().flat_map(|config| config.targets(specifier)));
+        // Bundlers' configs are programs and cannot be read, but nearly all give these two the same meaning.
+        if let Some(("@" | "~", rest)) = specifier.split_once('/').filter(|_| targets.len() <= 1) {
+            let package = files.manifests(from, "package.json").next().map_or("", |(dir, _)| dir);
+            targets
+                .extend([&format!("src/{rest}"), rest].iter().filter_map(|it| join(package, it)));
+        }
+    }
+    Vec::from_iter(
+        targets.iter().find_map(|it| file_for(files, it).or_else(|| main_file(files, it))),
+    )
+}
+
+/// The entry point of a folder that is a package.
+fn main_file(files: &Files, dir: &str) -> Option<String> {
+    let (_, package) = read(files, &join(dir, "package.json")?)?;
+    file_for(files, &join(dir, package["main"].as_str()?)?)
+}
+
+fn file_for(files: &Files, target: &str) -> Option<String> {
+    // TypeScript imports its own files under the names they have once compiled.
+    let (stem, written) = target.rsplit_once('.').unwrap_or((target, ""));
+    let sources: &[&str] = match written {
+        "js" | "jsx" => &["ts", "tsx"],
+        "mjs" => &["mts"],
+        "cjs" => &["cts"],
+        _ => &[],
+    };
+    let compiled = sources.iter().map(|extension| format!("{stem}.{extension}"));
+    let completed = EXTENSIONS.iter().map(|extension| format!("{target}.{extension}"));
+    let index =
+        EXTENSIONS.iter().filter_map(|extension| join(target, &format!("index.{extension}")));
+    let exact = (!extension(target).is_empty()).then(|| target.to_owned());
+    let declared = (!sources.is_empty()).then(|| format!("{stem}.d.ts"));
+    files.first(compiled.chain(exact).chain(declared).chain(completed).chain(index))
+}
+
+impl Aliases {
+    fn targets(&self, specifier: &str) -> Vec<String> {
+        let mut targets = Vec::new();
+        if let Some((dir, Value::Object(patterns))) = &self.paths {
+            let fitting = patterns.iter().filter_map(|(pattern, replacements)| {
+                let starred = match pattern.split_once('*') {
+                    Some((start, end)) => specifier.strip_prefix(start)?.strip_suffix(end)?,
+                    None => (pattern == specifier).then_some("")?,
+                };
+                Some((starred, replacements))
+            });
+            // The most specific pattern wins.
+            if let Some((starred, replacements)) = fitting.min_by_key(|(starred, _)| starred.len())
+            {
+                let base = self.base_url.as_ref().unwrap_or(dir);
+                let paths = strings(replacements).map(|path| path.replace('*', starred));
+                targets.extend(paths.filter_map(|path| join(base, &path)));
+            }
+        }
+        targets.extend(self.base_url.as_ref().and_then(|base| join(base, specifier)));
+        targets
+    }
+}
+
+/// The config in a folder, then those that it refers to.
+fn aliases_in(files: &Files, dir: &str) -> Rc<[Aliases]> {
+    let in_folder = |name: &&str| read(files, &join(dir, name)?);
+    let Some((path, config)) = ["tsconfig.json", "jsconfig.json"].iter().find_map(in_folder) else {
+        return Rc::default();
+    };
+    let references = config["references"].as_array().into_iter().flatten();
+    let references = references.filter_map(|reference| join(dir, reference["path"].as_str()?));
+    [path].into_iter().chain(references).map(|path| inherited(files, path)).collect()
+}
+
+fn inherited(files: &Files, path: String) -> Aliases {
+    let mut aliases = Aliases::default();
+    let mut pending = vec![path];
+    for _ in 0..MAX_CONFIGS {
+        let Some(next) = pending.pop() else { break };
+        let Some((path, config)) = read(files, &next) else { continue };
+        let (dir, options) = (folder(&path), &config["compilerOptions"]);
+        aliases.base_url = aliases.base_url.or_else(|| join(dir, options["baseUrl"].as_str()?));
+        aliases.paths =
+            aliases.paths.or_else(|| Some((dir.to_owned(), options.get("paths")?.clone())));
+        pending.extend(strings(&config["extends"]).filter_map(|base| join(dir, base)));
+    }
+    aliases
+}
+
+/// A config may be named without its extension, or by its folder.
+fn read(files: &Files, path: &str) -> Option<(String, Value)> {
+    let parse = |path: String| {
+        let text = files.manifest("", &path)?;
+        Some((path, jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()?))
+    };
+    if path.ends_with(".json") {
+        return parse(path.to_owned());
+    }
+    parse(format!("{path}.json")).or_else(|| parse(join(path, "tsconfig.json")?))
+}
+
+fn strings(value: &Value) -> impl Iterator<Item = &str> {
+    let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    values.iter().filter_map(Value::as_str)
+}

@@ -1,0 +1,9 @@
+//! A file read in its language.
+
+mod imports;
+mod outline;
+mod version;
+
+pub use imports::{Resolver, imports};
+pub use outline::{Outline, outline};
+pub use version::{Source, Version, unreadable};

@@ -1,0 +1,31 @@
+//! The definitions of a file, as plain data.
+
+use super::version::{Source, Version};
+use crate::code::definitions::{Definition, find};
+use crate::code::syntax::Unreadable;
+
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// In source order. What is local to a function is left out.
+    pub definitions: Vec<Definition>,
+    /// The grammar rejected part of the file, so the absence of a definition proves nothing.
+    pub has_errors: bool,
+    text: String,
+}
+
+pub fn outline(path: &str, bytes: &[u8]) -> Result<Outline, Unreadable> {
+    let source = Source::parse(path, bytes)?;
+    let definitions = Version::of(&source).entries.into_iter().map(|it| it.definition).collect();
+    Ok(Outline { definitions, has_errors: source.has_errors(), text: source.text.to_owned() })
+}
+
+impl Outline {
+    /// The definitions with exactly this name, or else those whose name ends with it.
+    pub fn find(&self, name: &str) -> Vec<&Definition> {
+        find(&self.definitions, |definition| &definition.name, name)
+    }
+
+    pub fn text(&self, definition: &Definition) -> &str {
+        self.text.get(definition.range.clone()).unwrap_or_default()
+    }
+}
