@@ -41,9 +41,8 @@ fn telling_lines(text: &str) -> Vec<(&str, bool)> {
         }
         let code = line.trim();
         // Opening a comment or a long string can swallow the tests below.
-        switches_off |= ["/*", "*/", "\"\"\"", "'''"]
-            .iter()
-            .any(|mark| code.starts_with(mark) || code.ends_with(mark));
+        let marks = ["/*", "*/", "\"\"\"", "'''"];
+        switches_off |= marks.iter().any(|mark| code.starts_with(mark) || code.ends_with(mark));
         if declares || switches_off || awaits_title {
             lines.push((line, switches_off));
         }

@@ -42,9 +42,8 @@ fn role(capture: &str) -> Option<Role> {
 pub fn entries<'t>(rules: &Definitions, syntax: &Syntax, matches: &[Match<'t>]) -> Vec<Entry<'t>> {
     let mut candidates = Vec::new();
     for found in matches {
-        let mut captures = found.captures.iter();
-        candidates
-            .extend(captures.find_map(|&(capture, node)| Some((role(capture)?, node, found))));
+        let first = found.captures.iter().find_map(|&(name, node)| Some((role(name)?, node)));
+        candidates.extend(first.map(|(role, node)| (role, node, found)));
     }
     candidates.sort_by_key(|(role, node, found)| {
         (node.start_byte(), Reverse(node.end_byte()), *role != Role::Local, found.pattern)

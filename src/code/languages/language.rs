@@ -5,10 +5,10 @@ use crate::code::imports::Imports;
 use crate::code::layout::Layout;
 use crate::code::syntax::{Syntax, Unreadable};
 
-/// Lists of words, here and in its parts, are parted by spaces.
+/// Where one of its parts takes a list of words as a string, spaces part them.
 pub struct Language {
     pub name: &'static str,
-    pub extensions: &'static str,
+    pub extensions: &'static [&'static str],
     pub parse: fn(&str) -> Result<Syntax, Unreadable>,
     pub definitions: Definitions,
     pub layout: Layout,

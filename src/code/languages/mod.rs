@@ -26,7 +26,7 @@ pub const LANGUAGES: &[Language] = &[
 impl Language {
     pub fn of(path: &str) -> Option<&'static Language> {
         let extension = extension(path);
-        LANGUAGES.iter().find(|language| among(language.extensions, extension))
+        LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
     }
 
     pub fn may_hold_tests(&self, path: &str, text: &str) -> bool {

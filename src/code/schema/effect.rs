@@ -59,17 +59,11 @@ struct Made {
     inherited: bool,
 }
 
-/// Where the operations lead, before it is settled which of the losses were made good.
-#[derive(Default)]
-struct Replay {
-    made: BTreeMap<SchemaItem, Made>,
-    lost: Vec<SchemaLoss>,
-    emptied: Vec<SchemaLoss>,
-}
+type Schema = BTreeMap<SchemaItem, Made>;
 
-impl Replay {
-    fn of(operations: Vec<Operation>) -> Self {
-        let Self { mut made, mut lost, mut emptied } = Self::default();
+impl Effect {
+    pub fn of(operations: Vec<Operation>) -> Self {
+        let (mut made, mut lost, mut emptied) = (BTreeMap::new(), Vec::new(), Vec::new());
         let mut dropped = BTreeMap::new();
         for Operation { action, item, line } in operations {
             match action {
@@ -97,13 +91,11 @@ impl Replay {
                 }
             }
         }
-        Self { made, lost, emptied }
+        Self::settled(made, lost, emptied)
     }
-}
 
-impl Effect {
-    pub fn of(operations: Vec<Operation>) -> Self {
-        let Replay { mut made, mut lost, mut emptied } = Replay::of(operations);
+    /// Works out which of the losses were made good.
+    fn settled(mut made: Schema, mut lost: Vec<SchemaLoss>, mut emptied: Vec<SchemaLoss>) -> Self {
         let mut seen = HashSet::new();
         lost.retain(|loss| seen.insert(loss.item.clone()));
         let (remade, lost): (Vec<_>, Vec<_>) =
@@ -114,17 +106,12 @@ impl Effect {
         });
 
         let mut rebuilt = Vec::new();
-        for SchemaLoss { item: table, line, .. } in
-            remade.into_iter().filter(|loss| loss.item.column.is_none())
-        {
-            let columns: Vec<_> = within(&made, &table)
-                .filter(|(item, _)| item.column.is_some())
-                .map(|(item, _)| item.clone())
-                .collect();
+        for loss in remade.into_iter().filter(|loss| loss.item.is_table()) {
+            let (table, line) = (loss.item, loss.line);
+            let columns: Vec<_> = within(&made, &table).skip(1).map(|it| it.0.clone()).collect();
             // `DROP TABLE IF EXISTS` before `CREATE TABLE` still creates; a swap of two tables does not.
             let is_swap = lost.iter().any(|loss| {
-                loss.item.column.is_none()
-                    && (loss.item.table.contains(&table.table) || loss.renamed)
+                loss.item.is_table() && (loss.item.table.contains(&table.table) || loss.renamed)
             });
             if is_swap {
                 emptied.retain(|loss| loss.item != table);
@@ -137,34 +124,25 @@ impl Effect {
                 rebuilt.push(SchemaRebuild { table, columns, line });
             }
         }
-        let is_new = |item: &SchemaItem, state: &Made| {
-            // Filling a table that this file makes from nothing leaves it no less new.
-            !state.inherited
-                || item.column.is_some()
-                    && made
-                        .get(&SchemaItem { column: None, ..item.clone() })
-                        .is_some_and(|table| !table.inherited)
-        };
-        let created = made
-            .iter()
-            .filter(|(item, state)| is_new(item, state))
-            .map(|(item, state)| (item.clone(), state.line))
-            .collect();
+        // Filling a table that this file makes from nothing leaves it no less new.
+        let is_new = |item: &SchemaItem| made.get(item).is_some_and(|it| !it.inherited);
+        let created = made.iter().filter(|(item, _)| is_new(item) || is_new(&item.whole_table()));
+        let created = created.map(|(item, made)| (item.clone(), made.line)).collect();
         Self { created, lost, rebuilt, emptied }
     }
 }
 
 /// The item and, if it is a table, its columns.
 fn within<'a>(
-    made: &'a BTreeMap<SchemaItem, Made>,
+    made: &'a Schema,
     item: &'a SchemaItem,
 ) -> impl Iterator<Item = (&'a SchemaItem, &'a Made)> {
-    made.range(item..).take_while(move |(other, _)| {
-        *other == item || item.column.is_none() && other.table == item.table
-    })
+    let is_part =
+        move |other: &SchemaItem| other == item || item.is_table() && other.table == item.table;
+    made.range(item..).take_while(move |(other, _)| is_part(other))
 }
 
-fn take(made: &mut BTreeMap<SchemaItem, Made>, item: &SchemaItem) -> Vec<(SchemaItem, Made)> {
+fn take(made: &mut Schema, item: &SchemaItem) -> Vec<(SchemaItem, Made)> {
     let keys: Vec<_> = within(made, item).map(|(key, _)| key.clone()).collect();
     keys.iter().filter_map(|key| made.remove_entry(key)).collect()
 }

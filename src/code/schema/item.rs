@@ -13,6 +13,14 @@ impl SchemaItem {
         Self { table: plain(table.rsplit('.').next().unwrap_or(table)), column: column.map(plain) }
     }
 
+    pub(super) fn is_table(&self) -> bool {
+        self.column.is_none()
+    }
+
+    pub(super) fn whole_table(&self) -> Self {
+        Self { table: self.table.clone(), column: None }
+    }
+
     /// Whether both name one table or one column. Underscores and a foreign key's `_id` do not count,
     /// as ORMs add them. A table is not the same as its column.
     pub fn same(&self, other: &SchemaItem) -> bool {
@@ -31,7 +39,7 @@ impl SchemaItem {
 
     /// Whether `other` is this item, or a column of this table.
     pub fn includes(&self, other: &SchemaItem) -> bool {
-        self.same(other) || self.same(&SchemaItem { table: other.table.clone(), column: None })
+        self.same(other) || self.same(&other.whole_table())
     }
 }
 

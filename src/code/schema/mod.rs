@@ -28,23 +28,13 @@ pub fn schema_created(path: &str, bytes: &[u8]) -> Vec<SchemaItem> {
 
 /// Each table that the file states, with its columns.
 pub fn schema_tables(path: &str, bytes: &[u8]) -> Vec<SchemaRebuild> {
-    let stated = stated(path, Some(bytes)).created;
+    let stated = read(path, Some(bytes), Fields::All).created;
     let tables = stated.chunk_by(|(a, _), (b, _)| a.table == b.table).filter_map(|items| {
         let ((table, line), columns) = items.split_first()?;
         let columns = columns.iter().map(|(column, _)| column.clone()).collect();
-        table.column.is_none().then(|| SchemaRebuild { table: table.clone(), columns, line: *line })
+        table.is_table().then(|| SchemaRebuild { table: table.clone(), columns, line: *line })
     });
     tables.collect()
-}
-
-/// Whether a Prisma field is a column can depend on a type in another file, so any field that is there counts as kept.
-fn stated(path: &str, bytes: Option<&[u8]>) -> Effect {
-    match bytes.filter(|_| extension(path) == "prisma") {
-        Some(bytes) => {
-            Effect::of(prisma::operations(&encoding_rs::UTF_8.decode(bytes).0, Fields::All))
-        }
-        None => effect(path, bytes),
-    }
 }
 
 /// What `after` drops or renames and `before` did not, and what it no longer creates.
@@ -55,11 +45,10 @@ pub fn schema_lost(path: &str, before: Option<&[u8]>, after: Option<&[u8]>) -> V
     if !may_hold_schema(path) || !is_snapshot(path) && !is_edit && !may_lose(before, after) {
         return Vec::new();
     }
-    let (old, new) = (effect(path, before), stated(path, after));
+    // Whether a Prisma field is a column can depend on another file, so any field counts as kept.
+    let (old, new) = (effect(path, before), read(path, after, Fields::All));
     let mut lost = new.lost;
-    for earlier in &old.lost {
-        lost.retain(|loss| loss.item != earlier.item);
-    }
+    lost.retain(|loss| old.lost.iter().all(|earlier| earlier.item != loss.item));
     // A migration or dump that goes altogether was squashed or replaced; Prisma would drop every table.
     // After a syntax error, an operation may only seem to be gone.
     let is_misread =
@@ -69,8 +58,8 @@ pub fn schema_lost(path: &str, before: Option<&[u8]>, after: Option<&[u8]>) -> V
         for (item, _) in old.created.into_iter().filter(|(item, _)| !lines.contains_key(item)) {
             // A table comes before its columns, and stands for them.
             if !lost.iter().any(|loss| loss.item.includes(&item)) {
-                let line = lines.get(&SchemaItem { column: None, ..item.clone() });
-                lost.push(SchemaLoss { item, renamed: false, line: line.copied().unwrap_or(1) });
+                let line = lines.get(&item.whole_table()).copied().unwrap_or(1);
+                lost.push(SchemaLoss { item, renamed: false, line });
             }
         }
     }
@@ -99,11 +88,11 @@ pub fn schema_rebuilt(
         return Vec::new();
     }
     let (old, mut new) = (effect(path, before).rebuilt, effect(path, after).rebuilt);
-    new.retain(|now| {
-        !old.iter().any(|was| {
-            was.table == now.table && was.columns.iter().all(|column| now.columns.contains(column))
-        })
-    });
+    for was in old {
+        new.retain(|now| {
+            was.table != now.table || was.columns.iter().any(|it| !now.columns.contains(it))
+        });
+    }
     new
 }
 
@@ -117,15 +106,17 @@ fn may_lose(before: Option<&[u8]>, after: Option<&[u8]>) -> bool {
 }
 
 fn effect(path: &str, bytes: Option<&[u8]>) -> Effect {
+    read(path, bytes, Fields::Columns)
+}
+
+fn read(path: &str, bytes: Option<&[u8]>, fields: Fields) -> Effect {
     let Some(bytes) = bytes.filter(|_| !is_undo(path)) else { return Effect::default() };
     // Editors on Windows save SQL as UTF-16.
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     Effect::of(match extension(path) {
         "sql" => sql::operations(&sql::forward_half(&text), 1),
-        "prisma" => prisma::operations(&text, Fields::Columns),
+        "prisma" => prisma::operations(&text, fields),
         "rb" => rails::operations(&text),
-        _ => Source::parse(path, text.as_bytes())
-            .map(|source| calls::operations(&source))
-            .unwrap_or_default(),
+        _ => Source::parse(path, text.as_bytes()).iter().flat_map(calls::operations).collect(),
     })
 }

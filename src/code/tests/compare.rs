@@ -1,7 +1,7 @@
 //! Comparing one definition, and what is left of a resumed file.
 
 use super::{check, listed};
-use crate::code::{DefinitionChange, compare_definition, lost_definitions, survival};
+use crate::code::{DefinitionChange, Unreadable, compare_definition, lost_definitions, survival};
 
 #[test]
 fn one_definition_is_judged_alone() {
@@ -68,8 +68,15 @@ fn one_definition_is_judged_alone() {
             DefinitionChange::Gone => "gone".to_owned(),
             DefinitionChange::Unknown(_) => "unknown".to_owned(),
         };
-        (got, wanted.to_string())
+        (got, *wanted)
     });
+}
+
+#[test]
+fn an_unknown_outcome_says_why() {
+    let why = |name, present| compare_definition("a.ts", name, b"let f;", present);
+    assert_eq!(why("g", b""), DefinitionChange::Unknown(Unreadable::NotPinned("g".into())));
+    assert_eq!(why("f", b"let ? = f(;"), DefinitionChange::Unknown(Unreadable::SyntaxError));
 }
 
 #[test]
@@ -82,7 +89,7 @@ fn lines_survive_reformatting_but_not_rewriting() {
         ("a.py", "go()\ngo()\n", "go()\n", "(1, 2)"),
     ];
     check(&cases, |(path, pinned, present, wanted)| {
-        (format!("{:?}", survival(path, pinned.as_bytes(), present.as_bytes())), wanted.to_string())
+        (format!("{:?}", survival(path, pinned.as_bytes(), present.as_bytes())), *wanted)
     });
 }
 
@@ -150,6 +157,6 @@ fn only_public_definitions_are_missed() {
         ("A.java", "class A { private int km; @Test void t() {} }", "class A {}", ""),
     ];
     check(&cases, |(path, pinned, present, wanted)| {
-        (listed(lost_definitions(path, pinned.as_bytes(), present.as_bytes())), wanted.to_string())
+        (listed(lost_definitions(path, pinned.as_bytes(), present.as_bytes())), *wanted)
     });
 }

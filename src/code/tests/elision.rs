@@ -30,7 +30,7 @@ fn placeholder_wordings() {
         "// 其他方法不变",
     ];
     check(&comments, |comment| {
-        (found("a.ts", BEFORE, &format!("const a = 2;\n{comment}\n")), "line 2 lost 5".to_owned())
+        (found("a.ts", BEFORE, &format!("const a = 2;\n{comment}\n")), "line 2 lost 5")
     });
 }
 
@@ -45,9 +45,7 @@ fn comments_that_explain_are_not_placeholders() {
         "// 如果没有折扣，其他金额保持不变",
         "// 计算剩余金额",
     ];
-    check(&comments, |comment| {
-        (found("a.ts", BEFORE, &format!("const a = 2;\n{comment}\n")), String::new())
-    });
+    check(&comments, |comment| (found("a.ts", BEFORE, &format!("const a = 2;\n{comment}\n")), ""));
 }
 
 #[test]
@@ -78,5 +76,5 @@ fn code_must_really_be_lost_there() {
         ("a.ts", &format!("// rest unchanged\n{BEFORE}"), "// rest unchanged\n", ""),
         ("a.md", BEFORE, "// ... existing code ...\n", ""),
     ];
-    check(&cases, |(path, before, after, wanted)| (found(path, before, after), wanted.to_string()));
+    check(&cases, |(path, before, after, wanted)| (found(path, before, after), *wanted));
 }

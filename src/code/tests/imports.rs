@@ -1,7 +1,7 @@
 //! Reading imports and finding their files.
 
 use super::{check, listed};
-use crate::code::{Project, Resolver, import_hints, imports};
+use crate::code::{Import, Project, Resolver, import_hints, imports};
 
 #[test]
 fn every_form_of_import_is_read() {
@@ -41,14 +41,8 @@ fn every_form_of_import_is_read() {
     ];
     check(&cases, |(path, text, wanted)| {
         let found = imports(path, text.as_bytes()).unwrap();
-        (
-            listed(
-                found
-                    .iter()
-                    .map(|i| format!("{}:{}[{}]", i.line, i.specifier, i.names().join(" "))),
-            ),
-            wanted.to_string(),
-        )
+        let show = |i: &Import| format!("{}:{}[{}]", i.line, i.specifier, i.names().join(" "));
+        (listed(found.iter().map(show)), *wanted)
     });
 }
 
@@ -149,18 +143,13 @@ fn imports_resolve_to_files_that_their_hints_find() {
     ];
     let resolver = Resolver::new(&Sample);
     check(&cases, |(path, text, wanted)| {
-        let files: Vec<_> = imports(path, text.as_bytes())
-            .unwrap()
-            .iter()
-            .flat_map(|import| resolver.resolve(path, import))
-            .collect();
+        let found = imports(path, text.as_bytes()).unwrap();
+        let files: Vec<_> = found.iter().flat_map(|it| resolver.resolve(path, it)).collect();
         for file in &files {
-            assert!(
-                import_hints(file).iter().any(|hint| text.contains(hint)),
-                "no hint for {file} in {text}"
-            );
+            let is_hinted = import_hints(file).iter().any(|hint| text.contains(hint));
+            assert!(is_hinted, "no hint for {file} in {text}");
         }
-        (listed(files), wanted.to_string())
+        (listed(files), *wanted)
     });
 }
 

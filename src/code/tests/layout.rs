@@ -5,9 +5,7 @@ use crate::code::same_code;
 
 #[track_caller]
 fn all(cases: &[(&str, &str, &str)], same: bool) {
-    check(cases, |(path, a, b)| {
-        (same_code(path, a.as_bytes(), b.as_bytes()).to_string(), same.to_string())
-    });
+    check(cases, |(path, a, b)| (same_code(path, a.as_bytes(), b.as_bytes()), same));
 }
 
 #[test]

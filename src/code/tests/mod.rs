@@ -12,9 +12,14 @@ mod robustness;
 mod schema;
 mod weakening;
 
+use std::fmt::Debug;
+
 /// Reports every case of a table that fails, not just the first.
 #[track_caller]
-fn check<C: std::fmt::Debug>(cases: &[C], got_and_wanted: impl Fn(&C) -> (String, String)) {
+fn check<'a, C: Debug, G: Debug + PartialEq<W>, W: Debug>(
+    cases: &'a [C],
+    got_and_wanted: impl Fn(&'a C) -> (G, W),
+) {
     let outcomes = cases.iter().map(|case| (case, got_and_wanted(case)));
     let failures: Vec<_> = outcomes
         .filter(|(_, (got, wanted))| got != wanted)

@@ -18,9 +18,7 @@ fn a_word_is_found_in_any_case_style() {
         ("night_bus_fare", "night fare", false),
         ("anything", "-", false),
     ];
-    check(&cases, |(name, word, wanted)| {
-        (is_named_for(name, word).to_string(), wanted.to_string())
-    });
+    check(&cases, |(name, word, wanted)| (is_named_for(name, word), *wanted));
 }
 
 #[test]
@@ -35,6 +33,6 @@ fn tests_are_known_by_their_paths() {
         "src/FareTest.java",
     ];
     let others = ["src/contest.ts", "latest/a.py", "Contest.java", "migrations/3_ab_test.sql"];
-    check(&tests, |path| (is_test_path(path).to_string(), "true".to_owned()));
-    check(&others, |path| (is_test_path(path).to_string(), "false".to_owned()));
+    check(&tests, |path| (is_test_path(path), true));
+    check(&others, |path| (is_test_path(path), false));
 }

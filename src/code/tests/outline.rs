@@ -72,7 +72,7 @@ fn definitions_in_each_language() {
         let show = found
             .iter()
             .map(|d| format!("{}{:?} {}", if d.public { "+" } else { "" }, d.kind, d.name));
-        (listed(show), wanted.to_string())
+        (listed(show), *wanted)
     });
 }
 
@@ -97,7 +97,7 @@ fn signatures_are_one_line_without_the_body() {
         ),
     ];
     check(&cases, |(path, text, wanted)| {
-        (outline(path, text.as_bytes()).unwrap().find("f")[0].signature.clone(), wanted.to_string())
+        (outline(path, text.as_bytes()).unwrap().find("f")[0].signature.clone(), *wanted)
     });
 }
 
@@ -120,7 +120,7 @@ fn text_includes_what_is_attached() {
     ];
     check(&cases, |(path, text, wanted)| {
         let outline = outline(path, text.as_bytes()).unwrap();
-        (outline.text(outline.find("f")[0]).to_owned(), wanted.to_string())
+        (outline.text(outline.find("f")[0]).to_owned(), *wanted)
     });
 }
 
@@ -138,7 +138,7 @@ fn names_are_found_exactly_then_by_their_end() {
         ("", ""),
     ];
     check(&cases, |(name, wanted)| {
-        (listed(outline.find(name).iter().map(|d| d.name.clone())), wanted.to_string())
+        (listed(outline.find(name).iter().map(|d| d.name.clone())), *wanted)
     });
 }
 

@@ -139,13 +139,11 @@ fn a_definition_returns_and_other_edits_stay() {
             "class A:\n",
             "class A:\n    def f(s): pass\n",
         ),
+        ("a.py", "f", "import type as t\nf = t\n", "", "import type as t\n\nf = t\n"),
         ("a.ts", "g", "let f;", "", "refused"),
     ];
     check(&cases, |(path, name, pinned, present, wanted)| {
         let restored = restore_definition(path, name, pinned.as_bytes(), present.as_bytes());
-        (
-            restored.map_or("refused".to_owned(), |bytes| String::from_utf8(bytes).unwrap()),
-            wanted.to_string(),
-        )
+        (restored.map_or("refused".to_owned(), |bytes| String::from_utf8(bytes).unwrap()), *wanted)
     });
 }

@@ -47,7 +47,7 @@ fn sql_drops_and_renames() {
         ("-- migrate:up\nCREATE TABLE a (b INT);\n-- migrate:down\nDROP TABLE a;", ""),
         ("DROP TABLE IF EXISTS a;\nCREATE TABLE a (b INT);", ""),
     ];
-    check(&cases, |(text, wanted)| (lost("db/2.sql", None, text), wanted.to_string()));
+    check(&cases, |(text, wanted)| (lost("db/2.sql", None, text), *wanted));
 }
 
 /// Each case creates, loses, and has a backward half that must stay silent.
@@ -98,9 +98,9 @@ fn migrations_that_are_programs() {
         ),
     ];
     check(&cases, |(path, text, created, _)| {
-        (listed(schema_created(path, text.as_bytes()).iter().map(show)), created.to_string())
+        (listed(schema_created(path, text.as_bytes()).iter().map(show)), *created)
     });
-    check(&cases, |(path, text, _, wanted)| (lost(path, None, text), wanted.to_string()));
+    check(&cases, |(path, text, _, wanted)| (lost(path, None, text), *wanted));
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn prisma_loses_what_it_leaves_out() {
         ("  trips Trip[]\n", "", ""),
     ];
     check(&cases, |(from, to, wanted)| {
-        (lost("prisma/schema.prisma", Some(before), &before.replace(from, to)), wanted.to_string())
+        (lost("prisma/schema.prisma", Some(before), &before.replace(from, to)), *wanted)
     });
 }
 
@@ -148,8 +148,8 @@ fn only_forward_migrations_hold_schema() {
         "src/a.ts",
         "migrations/a.test.ts",
     ];
-    check(&holding, |path| (may_hold_schema(path).to_string(), "true".to_owned()));
-    check(&others, |path| (may_hold_schema(path).to_string(), "false".to_owned()));
+    check(&holding, |path| (may_hold_schema(path), true));
+    check(&others, |path| (may_hold_schema(path), false));
 }
 
 #[test]
@@ -165,5 +165,5 @@ fn items_are_the_same_only_within_one_table() {
         ("a.km", "b.km", false),
         ("a", "a.km", false),
     ];
-    check(&cases, |(a, b, wanted)| (item(a).same(&item(b)).to_string(), wanted.to_string()));
+    check(&cases, |(a, b, wanted)| (item(a).same(&item(b)), *wanted));
 }

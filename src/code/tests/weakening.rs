@@ -58,14 +58,10 @@ fn each_framework_has_its_ways() {
         let found =
             weakened_tests(path, before.as_bytes(), Some(before.replace(from, to).as_bytes()));
         let show = found.iter().map(|t| {
-            format!(
-                "{:?} {}{}",
-                t.how,
-                t.name,
-                t.line.map(|line| format!(" {line}")).unwrap_or_default()
-            )
+            let line = t.line.map(|line| format!(" {line}")).unwrap_or_default();
+            format!("{:?} {}{line}", t.how, t.name)
         });
-        (listed(show), wanted.to_string())
+        (listed(show), *wanted)
     });
 }
 

@@ -57,7 +57,7 @@ pub fn plural(word: &str) -> String {
 
 /// Whether a list of words, parted by spaces, holds this one.
 pub fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 pub fn is_identifier_part(character: char) -> bool {

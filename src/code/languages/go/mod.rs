@@ -15,7 +15,7 @@ static GRAMMAR: Grammar =
 
 pub const GO: Language = Language {
     name: "Go",
-    extensions: "go",
+    extensions: &["go"],
     parse: |text| Syntax::parse(&GRAMMAR, text),
     definitions: Definitions {
         wrappers: "type_declaration const_declaration var_declaration var_spec_list",

@@ -14,7 +14,7 @@ static GRAMMAR: Grammar =
 
 pub const JAVA: Language = Language {
     name: "Java",
-    extensions: "java",
+    extensions: &["java"],
     parse: |text| Syntax::parse(&GRAMMAR, text),
     definitions: Definitions {
         wrappers: "field_declaration constant_declaration",

@@ -15,7 +15,7 @@ static GRAMMAR: Grammar =
 
 pub const PYTHON: Language = Language {
     name: "Python",
-    extensions: "py pyi",
+    extensions: &["py", "pyi"],
     parse: |text| Syntax::parse(&GRAMMAR, text),
     definitions: Definitions {
         wrappers: "decorated_definition expression_statement",

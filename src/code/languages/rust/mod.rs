@@ -18,7 +18,7 @@ static GRAMMAR: Grammar =
 
 pub const RUST: Language = Language {
     name: "Rust",
-    extensions: "rs",
+    extensions: &["rs"],
     parse: |text| Syntax::parse(&GRAMMAR, text),
     definitions: Definitions {
         wrappers: "",

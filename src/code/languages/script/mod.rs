@@ -23,7 +23,7 @@ pub static TSX_GRAMMAR: Grammar = Grammar::new(|| LANGUAGE_TSX.into(), TYPED);
 
 pub const JAVASCRIPT: Language = Language {
     name: "JavaScript",
-    extensions: "js jsx mjs cjs",
+    extensions: &["js", "jsx", "mjs", "cjs"],
     parse: |text| Syntax::parse(&JS_GRAMMAR, text),
     definitions: Definitions {
         wrappers: "export_statement lexical_declaration variable_declaration ambient_declaration \
@@ -59,14 +59,14 @@ pub const JAVASCRIPT: Language = Language {
 
 pub const TYPESCRIPT: Language = Language {
     name: "TypeScript",
-    extensions: "ts mts cts",
+    extensions: &["ts", "mts", "cts"],
     parse: |text| Syntax::parse(&TS_GRAMMAR, text),
     ..JAVASCRIPT
 };
 
 pub const TSX: Language = Language {
     name: "TSX",
-    extensions: "tsx",
+    extensions: &["tsx"],
     parse: |text| Syntax::parse(&TSX_GRAMMAR, text),
     ..JAVASCRIPT
 };

@@ -44,13 +44,12 @@ pub fn resolve(files: &Files, from: &str, import: &Import) -> Vec<String> {
         // Bundlers' configs are programs and cannot be read, but nearly all give these two the same meaning.
         if let Some(("@" | "~", rest)) = specifier.split_once('/').filter(|_| targets.len() <= 1) {
             let package = files.manifests(from, "package.json").next().map_or("", |(dir, _)| dir);
-            targets
-                .extend([&format!("src/{rest}"), rest].iter().filter_map(|it| join(package, it)));
+            targets.extend(join(package, &format!("src/{rest}")));
+            targets.extend(join(package, rest));
         }
     }
-    Vec::from_iter(
-        targets.iter().find_map(|it| file_for(files, it).or_else(|| main_file(files, it))),
-    )
+    let found = targets.iter().find_map(|it| file_for(files, it).or_else(|| main_file(files, it)));
+    Vec::from_iter(found)
 }
 
 /// The entry point of a folder that is a package.

@@ -10,7 +10,7 @@ use super::language::Language;
 use super::script::{TS_GRAMMAR, TSX_GRAMMAR, TYPESCRIPT};
 use crate::code::syntax::{Grammar, Markup, Syntax, Unreadable, children, outermost};
 
-pub const VUE: Language = Language { name: "Vue", extensions: "vue", parse, ..TYPESCRIPT };
+pub const VUE: Language = Language { name: "Vue", extensions: &["vue"], parse, ..TYPESCRIPT };
 
 fn parse(text: &str) -> Result<Syntax<'_>, Unreadable> {
     let html = markup::parse(text)?;
