@@ -4,6 +4,7 @@
 mod agents;
 mod brief;
 mod check;
+mod clients;
 mod code;
 mod commands;
 mod contract;

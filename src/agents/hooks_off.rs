@@ -2,48 +2,49 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{OPENING, root_of, settings};
-use crate::contract::Client;
+use super::Told;
+use crate::clients::{CLIENTS, settings};
+use crate::contract::Hint;
 use crate::contract::setup::{
     GIT_HOOKS, GITHUB_WORKFLOW, GITLAB_CI, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS, hook_calls,
+    is_signed,
 };
 use crate::contract::text::{one_line, shell_words};
-use crate::project::Owner;
-use crate::simulate::{Bypass, Content, Effect};
-use crate::store;
+use crate::simulate::{Bypass, Content, Effect, owner_command};
+use crate::store::outside;
 
-const WAY_FORWARD: &str = "If a check blocks you, run the fix that it prints. If you think it is wrong, stop and tell the owner.";
-
-pub(super) fn owners_command(args: &[String]) -> String {
+pub(super) fn owners_command(args: &[String]) -> Told {
     let command = one_line(&format!("handoff {}", shell_words(args))).replace('\u{ffff}', "…");
-    let how = match args.first().map(String::as_str) {
-        Some("review") => {
-            format!("stop and ask the owner to run this in their own terminal: {command}")
-        }
-        _ => Owner::how_to_ask(&command),
-    };
-    format!("{OPENING} Blocked: only the owner may run this. If it is needed, {how}")
+    let works_as_a_prompt = args.first().is_none_or(|verb| verb != "review");
+    Told::OwnersCommand(if works_as_a_prompt {
+        Hint::AskTheOwner(command)
+    } else {
+        Hint::AskTheOwnerToType(command)
+    })
 }
 
-pub(super) fn bypass(how: &Bypass) -> String {
-    let what = match how {
+pub(super) fn bypass(how: &Bypass) -> Told {
+    Told::GuardOff(Box::new(match how {
         Bypass::Owner { args } => return owners_command(args),
-        Bypass::NoVerify => "skips git's hooks, which keep paused work from being lost",
-        Bypass::HooksPath => "points git away from the hooks that keep paused work from being lost",
-        Bypass::Uninstall => "removes the guard, which only the owner may do",
-        Bypass::Hook => "calls a hook directly, which only git and the client may do",
-        Bypass::DropCopies => "deletes safety copies of paused work",
-    };
-    format!("{OPENING} Blocked: this command {what}. {WAY_FORWARD}")
+        Bypass::NoVerify => Told::SkipsHooks,
+        Bypass::HooksPath => Told::MovesHooks,
+        Bypass::Uninstall => Told::Uninstalls,
+        Bypass::Hook => Told::CallsAHook,
+        Bypass::DropCopies => Told::DropsCopies,
+    }))
 }
 
 /// The refusal, if the effect would remove or disable an installed hook.
-pub(super) fn tampering(effect: &Effect) -> Option<String> {
+pub(super) fn tampering(effect: &Effect) -> Option<Told> {
+    let is_schedule = |path: &Path| {
+        CLIENTS.iter().filter_map(|client| client.schedule_file).any(|file| path.ends_with(file))
+    };
     let harmed = match effect {
-        Effect::Write { path, content: Content::Known(new) }
-            if path.ends_with(".claude/scheduled_tasks.json") =>
-        {
-            return settings::scheduled_command(&String::from_utf8_lossy(new))
+        Effect::Write { path, content: Content::Known(new) } if is_schedule(path) => {
+            let prompts = settings::leaves(&settings::parse(&String::from_utf8_lossy(new)));
+            return prompts
+                .iter()
+                .find_map(|leaf| owner_command(&leaf.text))
                 .map(|args| owners_command(&args));
         }
         Effect::Write { path, content } => disables(path, content).then(|| path.clone()),
@@ -54,14 +55,8 @@ pub(super) fn tampering(effect: &Effect) -> Option<String> {
         }
         _ => None,
     }?;
-    let others = if is_json(&harmed) {
-        " Its other settings can be changed with your edit tool."
-    } else {
-        ""
-    };
-    Some(format!(
-        "{OPENING} Blocked: this would switch off the guard that {} runs.{others} {WAY_FORWARD}",
-        one_line(&harmed.display().to_string())
+    Some(Told::GuardOff(
+        Told::Tampers(one_line(&harmed.to_string_lossy()), is_json(&harmed)).into(),
     ))
 }
 
@@ -74,20 +69,16 @@ fn is_script(path: &Path) -> bool {
 }
 
 fn settings_files() -> impl Iterator<Item = &'static str> {
-    Client::ALL
-        .map(Client::hook_file)
-        .into_iter()
+    CLIENTS
+        .iter()
+        .map(|client| client.hook_file)
         .chain(PRE_COMMIT_CONFIGS)
         .chain(LEFTHOOK_CONFIGS)
         .chain([GITHUB_WORKFLOW, GITLAB_CI])
 }
 
-fn text_of(path: &Path) -> String {
-    store::read_text(path).ok().flatten().unwrap_or_default()
-}
-
 fn hook_at_or_under(path: &Path) -> Option<PathBuf> {
-    let settings = root_of(path.parent()?)
+    let settings = outside::root_of(path.parent()?)
         .into_iter()
         .flat_map(|root| settings_files().map(move |file| root.join(file)))
         .filter(|file| file.starts_with(path));
@@ -96,18 +87,20 @@ fn hook_at_or_under(path: &Path) -> Option<PathBuf> {
         .flat_map(|hook| [path.join(hook), path.join("hooks").join(hook)])
         .chain(is_script(path).then(|| path.to_owned()));
     // Removing a link to a directory leaves what is behind it.
-    let mut candidates = settings.chain(scripts).filter(|file| file == path || !path.is_symlink());
-    candidates.find(|file| hook_calls(&text_of(file)) > 0)
+    let mut candidates =
+        settings.chain(scripts).filter(|file| file == path || outside::read_link(path).is_err());
+    candidates.find(|file| hook_calls(&outside::text(file)) > 0)
 }
 
 fn disables(path: &Path, content: &Content) -> bool {
     let is_git_config = path.ends_with(".git/config");
-    let is_settings =
-        settings_files().chain([".claude/settings.local.json"]).any(|file| path.ends_with(file));
+    let is_settings = settings_files()
+        .chain(CLIENTS.iter().filter_map(|client| client.local_settings))
+        .any(|file| path.ends_with(file));
     if !is_git_config && !is_settings && !is_script(path) {
         return false;
     }
-    let old = text_of(path);
+    let old = outside::text(path);
     let Content::Known(new) = content else { return hook_calls(&old) > 0 };
     let new = String::from_utf8_lossy(new);
     if is_json(path) {
@@ -117,8 +110,7 @@ fn disables(path: &Path, content: &Content) -> bool {
         text.to_lowercase().split_whitespace().collect::<String>().matches("hookspath=").count()
     };
     // Any line added to a script of ours could end it early; a manager's script is shared, and may be added to.
-    let is_ours = old.contains("Written by `handoff install git`")
-        || old.contains("Written by `handoff install opencode`");
+    let is_ours = is_signed(&old) && !path.ends_with(GITHUB_WORKFLOW);
     (is_ours && new != old)
         || hook_calls(&new) < hook_calls(&old)
         || (is_git_config && redirections(&new) > redirections(&old))

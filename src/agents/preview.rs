@@ -9,7 +9,7 @@ use crate::contract::{Entry, Mode, RepoPath, TaskState};
 use crate::git::Snapshot;
 use crate::project::{Project, State};
 use crate::simulate::{Content, Effect};
-use crate::store::{MAX_RECORD_BYTES, read_limited};
+use crate::store::{MAX_RECORD_BYTES, outside};
 
 /// Stands for an edit whose result cannot be worked out. It is valid in no language, so never passes as mere layout.
 const UNKNOWN_EDIT: &[u8] = b"\n\0(an edit that cannot be previewed)\n";
@@ -116,7 +116,7 @@ impl<'a> Preview<'a> {
             )?,
         };
         let mode = old.map(|old| old.mode).filter(|mode| mode.is_regular()).unwrap_or(Mode::File);
-        self.edits.insert(path, Some(Entry { mode, blob }));
+        self.edits.insert(path, Some(Entry::new(mode, blob)));
         Ok(())
     }
 
@@ -134,13 +134,11 @@ impl<'a> Preview<'a> {
         &mut self,
         from: Option<RepoPath>,
         to: Option<RepoPath>,
-        outside: &Path,
+        source: &Path,
     ) -> Result<()> {
         let Some(from) = from else {
-            let content = std::fs::File::open(outside)
-                .ok()
-                .and_then(|file| read_limited(file, MAX_RECORD_BYTES).ok());
-            return to.filter(|_| !outside.is_dir()).map_or(Ok(()), |to| {
+            let content = outside::read(source, MAX_RECORD_BYTES).ok();
+            return to.filter(|_| outside::read_dir(source).is_err()).map_or(Ok(()), |to| {
                 self.write(to, &content.map_or(Content::Unknown, Content::Known))
             });
         };

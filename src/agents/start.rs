@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use super::session::Session;
-use super::{Host, MOST_BYTES, OPENING};
+use super::{Host, MOST_BYTES, Told};
 use crate::brief;
-use crate::check::{Options, judge};
-use crate::contract::text::{listing, one_line};
+use crate::check::{Occasion, Options, judge};
+use crate::contract::Problem;
+use crate::contract::text::one_line;
 use crate::project::{Project, WORKER_MARKER};
 
 pub(super) fn start(
@@ -25,22 +26,20 @@ pub(super) fn start(
         });
         match begin {
             Ok(left_out) if left_out.is_empty() => {}
-            Ok(left_out) => remarks.push(format!(
-                "Too large or too many to keep a safety copy of: {}.",
-                listing(left_out, 3)
-            )),
-            Err(error) => remarks
-                .push(format!("No safety copy could be made of the uncommitted work: {error:#}")),
+            Ok(left_out) => remarks.push(Told::NotCopied(left_out)),
+            Err(error) => remarks.push(Told::NoCopy(Problem::of(error))),
         }
     }
     let records = &sides.after.records;
     let tasks = records.current_tasks(project.branch());
-    let judgement = judge(project, &sides, &Options { lenient: true, ..Options::here(project) })?;
+    let judgement = judge(project, &sides, &Options::here(project, Occasion::Tree).lenient())?;
     if !tasks.is_empty() || !judgement.guards.is_empty() {
-        remarks.extend(host.dead_guard(project)?);
+        remarks.extend(host.dead_guard(project)?.map(|(hooks, fix)| Told::DeadGuard(hooks, fix)));
     }
-    let remarks: String =
-        remarks.iter().map(|remark| format!("{OPENING} {}\n", one_line(remark))).collect();
+    let remarks: String = remarks
+        .iter()
+        .map(|remark| one_line(&remark.opened(records.config.language)) + "\n")
+        .collect();
 
     let mut text = String::new();
     // A worker's step brief is its whole input.

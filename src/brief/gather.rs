@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 
-use super::model::{Boundaries, Brief, Listed, Recalled, texts};
+use super::model::{Boundaries, Brief, items};
 use super::{notes, slice, state};
 use crate::check::Judgement;
-use crate::contract::{ListState, Task};
+use crate::contract::json::{Listed, Recalled};
+use crate::contract::{ListState, Task, resume_task_id};
 use crate::project::{Project, Records, Sides, Stored, read_notes};
 
 /// The task's limits, and every list that still protects something.
@@ -16,7 +17,7 @@ pub fn boundaries(task: Option<&Task>, records: &Records) -> Boundaries {
         reason: list.reason.clone(),
         until: list.until.clone(),
         handling: list.handling.clone(),
-        assets: texts(&list.assets),
+        assets: items(&list.assets),
         existing: Default::default(),
         is_terse: false,
     });
@@ -24,10 +25,10 @@ pub fn boundaries(task: Option<&Task>, records: &Records) -> Boundaries {
     let Some(task) = task else { return lists };
     Boundaries {
         has_task: true,
-        authorized: texts(&task.goal.authorized),
-        forbidden: texts(&task.goal.forbidden),
-        write: task.boundaries.write.as_ref().map(texts),
-        others: texts(&task.boundaries.others),
+        authorized: items(&task.goal.authorized),
+        forbidden: items(&task.goal.forbidden),
+        write: task.boundaries.write.as_ref().map(items),
+        others: items(&task.boundaries.others),
         ..lists
     }
 }
@@ -46,7 +47,7 @@ pub fn gather(
     };
     brief.repository = state::of_repository(project, sides, judgement, task)?;
     let (all_notes, unreadable) = read_notes(project)?;
-    brief.repository.unreadable.items.extend(unreadable.iter().map(ToString::to_string));
+    brief.repository.unreadable.items.extend(unreadable);
     for note in all_notes {
         if notes::is_recalled(project, &note, task.map(|task| &task.record), now)? {
             brief.notes.items.push(Recalled { id: note.id, text: note.text });
@@ -59,7 +60,7 @@ pub fn gather(
         brief.boundaries.lists.iter_mut().filter(|listed| listed.state == ListState::Resumed)
     {
         let Some(list) = now.records.lists.get(&listed.id) else { continue };
-        if task.id.as_str().strip_prefix("resume-") == Some(list.id.as_str())
+        if resume_task_id(&list.id).as_ref() == Ok(&task.id)
             || list.pins.keys().any(|path| task.sources.iter().any(|source| source.covers(path)))
         {
             listed.existing = slice::of_pins(project, list, now)?;
@@ -72,12 +73,12 @@ pub fn gather(
         goal: task.goal.objective.clone(),
         decisions: task.decisions.iter().cloned().collect(),
         sources: slice::of_sources(project, task, now, &outlined)?,
-        done: texts(&task.progress.done),
-        remaining: texts(&task.progress.remaining),
-        blocked: texts(&task.progress.blocked),
+        done: items(&task.progress.done),
+        remaining: items(&task.progress.remaining),
+        blocked: items(&task.progress.blocked),
         evidence: task.real_evidence().cloned().collect(),
         review_required: task.review,
-        context: texts(task.context.iter().flat_map(|context| context.lines())),
+        context: items(task.context.iter().flat_map(|context| context.lines())),
         ..brief
     })
 }

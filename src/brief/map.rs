@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use serde::Serialize;
 
 use super::slice::headline;
 use crate::code::{self, Resolver};
+use crate::contract::json::Place;
 use crate::contract::text::{count, listing, one_line};
-use crate::contract::{AssetSet, Entry, Level, RepoPath, STATE_DIR};
+use crate::contract::{AssetSet, Entry, RepoPath, STATE_DIR, json};
 use crate::project::{Files, Project, State};
 
 /// Only this many files are parsed for imports, spread evenly, and as many for definitions.
@@ -17,29 +17,11 @@ const MOST_DEPTH: usize = 6;
 /// Files and their definitions are listed this far below the mapped folder.
 const FILE_DEPTH: usize = 2;
 
-#[derive(Serialize)]
 pub struct Map {
-    pub entries: Vec<Place>,
-    /// Which folders import which.
-    pub imports: BTreeMap<String, BTreeSet<String>>,
+    pub outline: json::Map,
     /// How many source files the imports were read from, and how many there are.
-    pub sampled: (usize, usize),
-    #[serde(skip)]
+    sampled: (usize, usize),
     dir: RepoPath,
-}
-
-/// A folder or a file.
-#[derive(Default, Serialize)]
-pub struct Place {
-    pub path: String,
-    pub is_folder: bool,
-    pub depth: usize,
-    pub files: usize,
-    pub bytes: u64,
-    pub languages: BTreeMap<String, usize>,
-    /// The lists and task scopes that lie here.
-    pub marks: BTreeSet<String>,
-    pub definitions: Vec<String>,
 }
 
 pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
@@ -47,7 +29,7 @@ pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
     let mut files = repo.files_under(&now.snapshot, dir)?;
     files.retain(|path, _| !path.is_under(STATE_DIR) || dir.is_under(STATE_DIR));
     let lists = now.records.live_lists().map(|list| {
-        let word = if list.state.level() == Some(Level::ReadOnly) { "paused" } else { "resumed" };
+        let word = if list.is_read_only() { "paused" } else { "resumed" };
         (format!("{word}: {}", list.id), AssetSet::new(&list.assets), Some(&list.pins))
     });
     let tasks = now
@@ -62,13 +44,8 @@ pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
     let mut parsed = 0..MOST_PARSED;
     for (path, entry) in &files {
         let segments: Vec<&str> = path.segments().collect();
-        let bytes = repo
-            .absolute(path)
-            .symlink_metadata()
-            .map(|meta| meta.len())
-            .ok()
-            .or_else(|| repo.size(*entry))
-            .unwrap_or(0);
+        let bytes =
+            repo.stat(path)?.map(|stat| stat.len).or_else(|| repo.size(*entry)).unwrap_or(0);
         let extension = path
             .name()
             .rsplit_once('.')
@@ -119,7 +96,7 @@ pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
         }
     }
     let (imports, sampled) = folder_imports(project, &files, top + FILE_DEPTH, now)?;
-    Ok(Map { entries, imports, sampled, dir: dir.clone() })
+    Ok(Map { outline: json::Map { entries, imports }, sampled, dir: dir.clone() })
 }
 
 type Imports = BTreeMap<String, BTreeSet<String>>;
@@ -192,18 +169,18 @@ impl Map {
     }
 
     fn text(&self, folder_depth: usize, file_depth: usize, names: usize) -> String {
-        let shown = self.entries.iter().filter(|place| {
+        let shown = self.outline.entries.iter().filter(|place| {
             place.depth <= if place.is_folder { folder_depth } else { file_depth.min(folder_depth) }
         });
         let mut text: String = shown.map(|place| place.line(&self.dir, names)).collect();
-        if !self.imports.is_empty() {
+        if !self.outline.imports.is_empty() {
             let (read, all) = self.sampled;
             text += &if read < all {
                 format!("\nImports (from {read} of {all} source files):\n")
             } else {
                 "\nImports:\n".to_owned()
             };
-            text.extend(self.imports.iter().take(40).map(|(from, to)| {
+            text.extend(self.outline.imports.iter().take(40).map(|(from, to)| {
                 format!("  {}\n", one_line(&format!("{from} -> {}", listing(to, 8))))
             }));
         }

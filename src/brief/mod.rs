@@ -16,7 +16,7 @@ pub use map::map;
 pub use model::{Boundaries, Brief};
 pub use search::search;
 
-use crate::contract::{Language, template};
+use crate::contract::{Language, Message, Page};
 
 pub const DEFAULT_BUDGET: usize = 8_000;
 
@@ -32,23 +32,21 @@ impl Brief {
     }
 
     fn markdown(&self, language: Language) -> Result<String> {
-        let page = match language {
-            Language::English => include_str!("../../templates/en/brief.md"),
-            Language::Chinese => include_str!("../../templates/zh/brief.md"),
-        };
-        let values =
-            serde_json::json!({ "brief": self, "boundaries": self.boundaries.markdown(language)? });
-        template::render(page, &values)
+        let unreadable: Vec<_> = self
+            .repository
+            .unreadable
+            .items
+            .iter()
+            .map(|problem| problem.words(language))
+            .collect();
+        let boundaries = self.boundaries.markdown(language)?;
+        Page::Brief.render(language, &serde_json::json!({ "brief": self, "boundaries": boundaries, "unreadable": unreadable }))
     }
 }
 
 impl Boundaries {
     /// The section that briefs, step briefs and review packets share. Empty if there is nothing to say.
     pub fn markdown(&self, language: Language) -> Result<String> {
-        let section = match language {
-            Language::English => include_str!("../../templates/en/boundaries.md"),
-            Language::Chinese => include_str!("../../templates/zh/boundaries.md"),
-        };
-        Ok(template::render(section, self)?.trim().to_owned())
+        Ok(Page::Boundaries.render(language, self)?.trim().to_owned())
     }
 }

@@ -3,24 +3,14 @@
 use std::collections::BTreeSet;
 
 use heck::ToSnakeCase;
-use serde::Serialize;
 
+use crate::contract::Note;
+use crate::contract::json::{Hit, HitKind};
 use crate::contract::text::listing;
-use crate::contract::{Id, Note, TaskState};
 use crate::project::Records;
 
 const SATURATION: f64 = 1.2;
 const LENGTH_WEIGHT: f64 = 0.75;
-
-#[derive(Serialize)]
-pub struct Hit {
-    /// `note` or `decision`.
-    pub kind: &'static str,
-    /// The note, or the task that made the decision.
-    pub id: Id,
-    pub text: String,
-    pub score: f64,
-}
 
 /// Scripts that are written without spaces between words.
 fn is_unspaced(c: char) -> bool {
@@ -64,15 +54,12 @@ fn stem(mut word: &str) -> String {
 
 /// The best first.
 pub fn search(query: &str, notes: &[Note], records: &Records) -> Vec<Hit> {
-    let finished = records
-        .tasks
-        .values()
-        .filter(|task| matches!(task.state, TaskState::Done | TaskState::Cancelled));
+    let finished = records.tasks.values().filter(|task| !task.is_open());
     let decisions = finished.flat_map(|task| {
         task.decisions.iter().map(move |decision| {
             let why = decision.why.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
             Hit {
-                kind: "decision",
+                kind: HitKind::Decision,
                 id: task.id.clone(),
                 text: format!("{}{why}", decision.what),
                 score: 0.0,
@@ -81,7 +68,12 @@ pub fn search(query: &str, notes: &[Note], records: &Records) -> Vec<Hit> {
     });
     let mut hits: Vec<Hit> = notes
         .iter()
-        .map(|note| Hit { kind: "note", id: note.id.clone(), text: note.text.clone(), score: 0.0 })
+        .map(|note| Hit {
+            kind: HitKind::Note,
+            id: note.id.clone(),
+            text: note.text.clone(),
+            score: 0.0,
+        })
         .chain(decisions)
         .collect();
     let paths = notes

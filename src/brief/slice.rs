@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
-use super::model::{Items, Source, texts};
+use super::model::items;
 use crate::code::{self, Definition, Kind, Outline, Resolver};
+use crate::contract::json::{Items, Source};
 use crate::contract::text::add_new;
 use crate::contract::{Asset, AssetSet, List, Pattern, RepoPath, Target, Task};
 use crate::project::{Files, Project, State};
@@ -48,7 +49,7 @@ pub(super) fn of_sources(
         };
         if let Ok(outline) = code::outline(path.as_str(), &bytes) {
             source.signatures =
-                texts(headline(&outline).iter().map(|definition| &definition.signature))
+                items(headline(&outline).iter().map(|definition| &definition.signature))
                     .at_most(MOST_SIGNATURES);
         }
         let mut imported = Vec::new();
@@ -56,7 +57,7 @@ pub(super) fn of_sources(
             &mut imported,
             files.imports(&resolver, path, &bytes)?.into_iter().flat_map(|(_, named)| named),
         );
-        source.imports = texts(imported).at_most(MOST_IMPORTS);
+        source.imports = items(imported).at_most(MOST_IMPORTS);
         anyhow::Ok(())
     };
     let source = |pattern: &Pattern| {
@@ -117,7 +118,7 @@ pub(super) fn of_pins(project: &Project, list: &List, now: &State) -> Result<Ite
         }
         sources.extend((!signatures.is_empty()).then(|| Source {
             path: path.to_string(),
-            signatures: texts(signatures),
+            signatures: items(signatures),
             imports: Items::default(),
         }));
     }

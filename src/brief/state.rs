@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::model::{Damaged, Items, LostSource, Repository, texts};
-use crate::check::{Judgement, wiped_work};
-use crate::contract::setup::is_installed_file;
-use crate::contract::{Inherited, RepoPath, STATE_DIR, Task, Verdict};
-use crate::project::{Project, Sides, Stored, find_moves};
+use super::model::items;
+use crate::check::Judgement;
+use crate::contract::json::{Damaged, Items, LostSource, Repository};
+use crate::contract::{Condition, Id, Inherited, RepoPath, STATE_DIR, Task, Verdict};
+use crate::project::{Handover, Project, Sides, Stored, find_moves, is_only_ours};
 use crate::store::RunStore;
 
 const MOST_COMMITS: usize = 5;
@@ -19,23 +19,16 @@ pub(super) fn of_repository(
     task: Option<&Stored<Task>>,
 ) -> Result<Repository> {
     let (repo, now) = (&project.repo, &sides.after);
-    let damaged = judgement.damaged().map(|(guard, damage)| Damaged {
-        list: guard.list.id.clone(),
-        asset: guard.target.to_string(),
-        condition: damage.word(),
-    });
-    let weakened =
-        judgement.findings.iter().filter(|finding| finding.rule == "contract-weakened").filter_map(
-            |finding| {
-                Some(Damaged {
-                    list: finding.fault.record.clone()?,
-                    asset: finding.fault.path.as_ref()?.to_string(),
-                    condition: "weakened",
-                })
-            },
-        );
+    let of = |list: &Id, asset: &dyn ToString, condition| Damaged {
+        list: list.clone(),
+        asset: asset.to_string(),
+        condition,
+    };
+    let damaged =
+        judgement.damaged().map(|(guard, condition)| of(&guard.list.id, &guard.target, condition));
+    let weakened = judgement.weakened().map(|(list, path)| of(list, path, Condition::Weakened));
     let mut state = Repository {
-        unreadable: texts(now.records.unreadable.iter().map(|(path, why)| why.in_file(path))),
+        unreadable: now.records.unreadable.iter().map(|(path, why)| why.in_file(path)).collect(),
         damaged: damaged.chain(weakened).collect(),
         ..Repository::default()
     };
@@ -51,10 +44,10 @@ pub(super) fn of_repository(
     let changes = repo.diff(&then, &now.snapshot)?;
     let is_news = |path: &RepoPath, after| {
         !path.is_under(STATE_DIR)
-            && !is_installed_file(path)
+            && !is_only_ours(repo, path, &changes).unwrap_or(false)
             && task.inherited.get(path) != Some(&Inherited(after))
     };
-    state.changed = texts(
+    state.changed = items(
         changes.iter().filter(|(path, delta)| is_news(path, delta.after)).map(|(path, _)| path),
     )
     .at_most(MOST_FILES);
@@ -78,17 +71,17 @@ pub(super) fn of_repository(
         }
     }
 
-    let wiped = wiped_work(project, task, now)?;
+    let wiped = Handover::of_task(task).wiped(project, &now.snapshot)?;
     for path in task.inherited.keys().filter(|path| !wiped.contains_key(*path)) {
         if repo.entry(&now.snapshot, path)? != repo.entry(&sides.before.snapshot, path)? {
             state.inherited.items.push(path.to_string());
         }
     }
     state.inherited.keep(MOST_FILES);
-    state.wiped = texts(wiped.keys()).at_most(MOST_FILES);
+    state.wiped = items(wiped.keys()).at_most(MOST_FILES);
 
     // A session still needs its brief when a result or a step cannot be read.
-    let plan = match RunStore::new(&repo.root, &task.id).inspect()? {
+    let plan = match RunStore::new(&repo.disk, &task.id).inspect()? {
         Ok(plan) => plan,
         Err(problem) => {
             state.unreadable.items.push(problem);
@@ -98,8 +91,8 @@ pub(super) fn of_repository(
     let verdicts = project.verdicts(&task.id, now)?;
     state.evidence = task.real_evidence().next().map(|_| verdicts.freshness(task));
     if let Some(review) = verdicts.review.filter(|review| review.verdict == Verdict::Reject) {
-        (state.is_rejected, state.review_findings) = (true, texts(review.findings));
+        (state.is_rejected, state.review_findings) = (true, items(review.findings));
     }
-    state.steps_left = texts(plan.unfinished().map(|planned| &planned.name)).at_most(MOST_FILES);
+    state.steps_left = items(plan.unfinished().map(|planned| &planned.name)).at_most(MOST_FILES);
     Ok(state)
 }

@@ -1,38 +1,22 @@
 //! Everything that the rules look at. They reach the repository only through here, and only to read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use anyhow::{Result, bail};
 
+use super::commits::{self, Change};
+use super::finding::Subject;
 use super::ledger::Ledger;
-use super::scope::{self, Change};
 use super::weakening::Weakening;
-use super::{Damage, Guard, TaskChoice, assess};
+use super::{Cause, Damage, Fault, Guard, Occasion, Options, Severity, TaskChoice, assess};
 use crate::code;
 use crate::contract::{Asset, Config, Entry, Id, Problem, RepoPath, Staging, Task};
 use crate::git::{Changes, Repo};
-use crate::project::{Comparison, Files, Project, Records, Sides, find_moves};
-
-pub struct Options {
-    pub tasks: TaskChoice,
-    pub trust_base: bool,
-    /// Carries on past an unreadable record, as an agent's hook must.
-    pub lenient: bool,
-}
-
-impl Options {
-    pub fn here(project: &Project) -> Self {
-        Self::with(TaskChoice::OnBranch(project.repo.branch.clone()))
-    }
-
-    pub fn with(tasks: TaskChoice) -> Self {
-        Self { tasks, trust_base: false, lenient: false }
-    }
-}
+use crate::project::{Comparison, Files, Project, Records, Sides, Stored, why_unparsed};
 
 pub(super) struct Case<'a> {
-    project: &'a Project,
+    pub project: &'a Project,
     pub sides: &'a Sides,
     pub options: &'a Options,
     /// The net change, less what other sides of a merge brought.
@@ -50,19 +34,17 @@ impl<'a> Case<'a> {
         if let Some(Err(problem)) =
             sides.tip().filter(|_| options.trust_base).map(|tip| tip.records.all_readable())
         {
-            bail!(
-                Problem::new(format!("on the base, {problem}"))
-                    .hint("mend it on the base branch first")
-            );
+            bail!(Problem::OnTheBase(problem.into()));
         }
         if let TaskChoice::Only(id) = &options.tasks
             && !sides.before.records.tasks.contains_key(id)
+            && !matches!(options.occasion, Occasion::Done { .. })
         {
             sides.after.records.get::<Task>(id)?;
         }
         let net = project.repo.diff(&sides.before.snapshot, &sides.after.snapshot)?;
-        let files = scope::not_from(project, net.clone(), sides.parents().skip(1))?;
-        let commits = scope::changes(project, sides, &options.tasks, &files)?;
+        let files = commits::not_from(project, net.clone(), sides.parents().skip(1))?;
+        let commits = commits::changes(project, sides, &options.tasks, &files)?;
         let mut case = Self {
             project,
             sides,
@@ -138,12 +120,26 @@ impl<'a> Case<'a> {
         Files::new(&self.project.repo, &self.sides.after.snapshot)
     }
 
-    pub fn moves(
+    /// A notice, if a rule has to pass the file by. Nothing is known to be wrong, so it never blocks.
+    pub fn passed_by(
         &self,
-        gone: &[(&RepoPath, Entry)],
-        changes: &Changes,
-    ) -> Result<BTreeMap<RepoPath, RepoPath>> {
-        find_moves(&self.project.repo, gone, changes)
+        what: Subject,
+        path: &RepoPath,
+        entry: Option<Entry>,
+    ) -> Result<Option<Fault>> {
+        let Some(entry) = entry.filter(|entry| entry.mode.is_regular()) else { return Ok(None) };
+        let why = self.bytes(Some(entry))?.map_or(Some(code::Unreadable::TooLarge), |bytes| {
+            code::unreadable(path.as_str(), &bytes)
+        });
+        let fault =
+            |why| Fault::in_file(path, Cause::PassedBy(what, path.clone(), why_unparsed(why)));
+        Ok(why.map(|why| Fault { at_most: Some(Severity::Notice), ..fault(why) }))
+    }
+
+    /// The tasks that `validate` was asked about.
+    pub fn validated(&self) -> Vec<&'a Rc<Stored<Task>>> {
+        let Occasion::Validate { tasks } = &self.options.occasion else { return Vec::new() };
+        tasks.iter().filter_map(|id| self.sides.after.records.tasks.get(id)).collect()
     }
 
     pub fn assess(&self, guard: &Guard, entry: Option<Entry>) -> Result<Option<Damage>> {

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 
+use super::Excerpt;
 use crate::code::{self, DefinitionChange};
-use crate::contract::{Entry, Excerpt, Level, Mode, RepoPath, Target};
+use crate::contract::{Condition, Entry, Level, Mode, Problem, RepoPath, Target};
 use crate::git::{Content, Repo};
+use crate::project::why_unparsed;
 
 /// Shorter files turn over too fast for the share of surviving lines to mean anything.
 const MIN_LINES_TO_REWRITE: usize = 10;
@@ -27,7 +29,7 @@ pub enum Damage {
         lost: Vec<String>,
     },
     /// It could not be told, and why.
-    Unchecked(String),
+    Unchecked(Problem),
 }
 
 impl Damage {
@@ -53,12 +55,12 @@ impl Damage {
         }
     }
 
-    pub fn word(&self) -> &'static str {
+    pub fn condition(&self) -> Condition {
         match self {
-            Self::Deleted => "deleted",
-            Self::Retyped { .. } | Self::Modified { .. } => "modified",
-            Self::Rewritten { .. } => "rewritten",
-            Self::Unchecked(_) => "not checked",
+            Self::Deleted => Condition::Deleted,
+            Self::Retyped { .. } | Self::Modified { .. } => Condition::Modified,
+            Self::Rewritten { .. } => Condition::Rewritten,
+            Self::Unchecked(_) => Condition::Unchecked,
         }
     }
 }
@@ -80,7 +82,7 @@ pub fn assess(
     {
         return Ok(Some(Damage::Retyped { pinned: pin.mode, now: present.mode }));
     }
-    if present.blob == pin.blob {
+    if present.id == pin.id {
         return Ok(None);
     }
     let modified = |excerpt| Some(Damage::Modified { whole: Some(present), excerpt });
@@ -104,15 +106,13 @@ pub fn assess(
                 .or_else(|| {
                     let why = code::unreadable(path.as_str(), &now)
                         .or_else(|| code::unreadable(path.as_str(), &pinned))?;
-                    Some(Damage::Unchecked(why.to_string()))
+                    Some(Damage::Unchecked(why_unparsed(why)))
                 })
         }
         _ if whole_and_read_only => modified(None),
         _ if pin.mode == Mode::Submodule => None,
-        (Content::Missing, ..) => {
-            Some(Damage::Unchecked("its pinned content is not in this clone".to_owned()))
-        }
-        _ => Some(Damage::Unchecked("it is larger than 8 MiB".to_owned())),
+        (Content::Missing, ..) => Some(Damage::Unchecked(Problem::PinNotHere)),
+        _ => Some(Damage::Unchecked(Problem::TooLarge(8))),
     })
 }
 
@@ -126,7 +126,7 @@ fn definition(
     match code::compare_definition(path.as_str(), name, pinned, present) {
         DefinitionChange::Intact => None,
         DefinitionChange::Gone => Some(Damage::Deleted),
-        DefinitionChange::Unknown(why) => Some(Damage::Unchecked(why.to_string())),
+        DefinitionChange::Unknown(why) => Some(Damage::Unchecked(why_unparsed(why))),
         DefinitionChange::Changed { was, now, line } if level == Level::ReadOnly => {
             Some(Damage::Modified {
                 whole: None,

@@ -1,27 +1,32 @@
-//! Gathers a case from the repository and runs the rules on it. Every front end goes through [`judge`].
+//! Gathers a case from the repository and runs the rules on it. Every front end goes through [`judge`],
+//! and none second-guesses its findings.
 
 mod case;
+mod commits;
 mod damage;
+mod finding;
+mod grant;
 mod guard;
-mod inherited;
 mod ledger;
+mod options;
 mod origins;
-pub mod rules;
-mod scope;
-mod unparsed;
-mod validate;
+mod rules;
 mod weakening;
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-pub use case::Options;
 pub use damage::{Damage, assess};
-pub use guard::{Blame, Guard};
-pub use inherited::wiped_work;
-pub use scope::TaskChoice;
-pub use validate::{Element, Standing, inspect_task, unpinned_assets};
+pub use finding::{Cause, Excerpt, Fault, Finding, Severity};
+pub use grant::{Grant, grant_to_edit};
+pub use guard::Guard;
+pub use options::{Occasion, Options, TaskChoice};
+use rules::RuleId;
+pub use rules::{RULES, Rule};
 
-use crate::contract::{Finding, Id, Severity};
+use crate::contract::text::add_new;
+use crate::contract::{AssetSet, Condition, Id, Level, ListState, RepoPath, json};
 use crate::project::{Project, Sides};
 
 pub struct Judgement {
@@ -35,10 +40,52 @@ impl Judgement {
         self.findings.iter().filter(|finding| finding.severity == Severity::Error)
     }
 
-    pub fn damaged(&self) -> impl Iterator<Item = (&Guard, &Damage)> {
+    pub fn damaged(&self) -> impl Iterator<Item = (&Guard, Condition)> {
         self.guards.iter().filter_map(|guard| {
-            Some((guard, guard.damage.as_ref().filter(|damage| damage.is_certain())?))
+            Some((guard, guard.damage.as_ref().filter(|damage| damage.is_certain())?.condition()))
         })
+    }
+
+    /// The lists that guard something at or under `path`, even if the change has weakened their records.
+    pub fn holders(&self, path: &RepoPath) -> Vec<json::Holder> {
+        let mut holders = BTreeMap::new();
+        for Guard { list, target, level, .. } in &self.guards {
+            let asset = target.to_asset();
+            let assets = match target.file() {
+                Some(file) if file.is_under(path.as_str()) => {
+                    let listed =
+                        list.assets.iter().find(|listed| AssetSet::new([*listed]).covers(target));
+                    listed.cloned().unwrap_or(asset)
+                }
+                // Under a folder that has pins, only the pinned files are protected.
+                None if asset.touches(path) && list.pins_of(&asset).next().is_none() => asset,
+                _ => continue,
+            };
+            let is_as_written = list.state.level() == Some(*level);
+            let state = if is_as_written {
+                list.state
+            } else if *level == Level::ReadOnly {
+                ListState::Suspended
+            } else {
+                ListState::Resumed
+            };
+            let holder = || json::Holder {
+                id: list.id.clone(),
+                state,
+                reason: list.reason.clone(),
+                assets: Vec::new(),
+            };
+            add_new(&mut holders.entry(&list.id).or_insert_with(holder).assets, [assets]);
+        }
+        holders.into_values().collect()
+    }
+
+    /// Each list that has lost protection without the owner, and its file.
+    pub fn weakened(&self) -> impl Iterator<Item = (&Id, &RepoPath)> {
+        let weakened =
+            self.findings.iter().filter(|finding| finding.rule == RuleId::ContractWeakened);
+        weakened
+            .filter_map(|finding| finding.fault.record.as_ref().zip(finding.fault.path.as_ref()))
     }
 }
 
@@ -48,9 +95,9 @@ pub fn judge(project: &Project, sides: &Sides, options: &Options) -> Result<Judg
     Ok(Judgement { findings, tasks_in_force: case.tasks_in_force(), guards: case.guards })
 }
 
-/// Judges the working tree against HEAD, with the scope of the tasks in force.
-pub fn judge_working_tree(project: &Project) -> Result<(Sides, Judgement)> {
+/// The working tree against HEAD, and how it leaves what the lists protect.
+pub fn judge_protection(project: &Project) -> Result<(Sides, Judgement)> {
     let sides = project.working()?;
-    let judgement = judge(project, &sides, &Options::here(project))?;
+    let judgement = judge(project, &sides, &Options::protection())?;
     Ok((sides, judgement))
 }

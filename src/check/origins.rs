@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::case::Case;
 use crate::contract::{Entry, RepoPath};
+use crate::project::find_moves;
 
 pub(super) struct Origins {
     left: BTreeSet<RepoPath>,
@@ -32,7 +33,7 @@ impl Case<'_> {
     ) -> Result<Origins> {
         let gone = self.files.iter().filter(|(path, delta)| delta.after.is_none() && wanted(path));
         let gone: Vec<_> = gone.filter_map(|(path, delta)| Some((path, delta.before?))).collect();
-        let mut moves = self.moves(&gone, &self.files)?;
+        let mut moves = find_moves(self.repo(), &gone, &self.files)?;
         moves.retain(|old, new| wanted(new) && counts(old, new));
         let came_from = gone.iter().filter_map(|(old, was)| Some((moves.get(*old)?.clone(), *was)));
         Ok(Origins { came_from: came_from.collect(), left: moves.into_keys().collect() })

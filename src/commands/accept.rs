@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
+use super::said::Said;
 use super::{Console, Exit, not_blank};
-use crate::check::{Options, TaskChoice, judge};
-use crate::contract::text::listing;
+use crate::check::judge_protection;
 use crate::contract::{Id, List};
 use crate::preserve::{accept, typed_assets};
 use crate::project::Writer;
@@ -29,9 +29,8 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let (owner, project) = (console.owner()?, &console.project()?);
         let writer = Writer::begin(project)?;
-        let sides = project.working()?;
+        let (sides, judgement) = judge_protection(project)?;
         let records = &sides.after.records;
-        let judgement = judge(project, &sides, &Options::with(TaskChoice::NoScope))?;
         let assets = typed_assets(project, &self.assets)?;
         for (id, list) in accept(
             &writer,
@@ -43,11 +42,9 @@ impl Args {
             &self.reason,
         )? {
             let path = writer.save(records, &id, &list)?;
-            let pinned = list.history.last().into_iter().flat_map(|event| event.pins.keys());
-            console.say(format!(
-                "{id} now pins {} as found. Commit {path} with the change.",
-                listing(pinned, 10)
-            ));
+            let pinned =
+                list.history.last().into_iter().flat_map(|event| event.pins.keys().cloned());
+            console.tell(Said::Accepted(id, pinned.collect(), path));
         }
         console.close(writer);
         Ok(Exit::Passed)

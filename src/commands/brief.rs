@@ -1,12 +1,12 @@
 //! `handoff brief`.
 
 use anyhow::Result;
-use serde_json::json;
 
+use super::said::Said;
 use super::{Console, Exit, Format, clipboard};
-use crate::brief::{DEFAULT_BUDGET, gather};
-use crate::check::{Options, TaskChoice, judge};
-use crate::contract::Id;
+use crate::brief::{Brief, DEFAULT_BUDGET, gather};
+use crate::check::{Options, judge};
+use crate::contract::{Id, json};
 use crate::git::StatusQuery;
 use crate::project::Project;
 
@@ -35,7 +35,7 @@ impl Args {
         let project: &Project = &console.project()?;
         let sides = project.working_sides(project.repo.status_from(query)?)?;
         let records = &sides.after.records;
-        let judgement = judge(project, &sides, &Options::with(TaskChoice::NoScope))?;
+        let judgement = judge(project, &sides, &Options::protection())?;
         let has_task = self.id.is_some() || !records.current_tasks(project.branch()).is_empty();
         let task = has_task
             .then(|| records.task(self.id.as_ref(), project.branch()))
@@ -44,19 +44,18 @@ impl Args {
         let brief = gather(project, &sides, &judgement, task)?;
         let mut text = brief.fitted(records.config.language, self.budget)?;
         if text.len() > self.budget {
-            console.warn(&format!(
-                "the brief is {} bytes: the goal and the names of the lists are never cut",
-                text.len()
-            ));
+            console.warn(Said::OverBudget(text.len()));
         }
         if self.format == Format::Json {
-            text = serde_json::to_string_pretty(
-                &json!({ "version": 1, "id": brief.id, "task": task.map(|task| &task.record), "lists": brief.boundaries.lists, "notes": brief.notes, "repository": brief.repository, "text": text }),
-            )? + "\n";
+            let Brief { id, boundaries, notes, repository, .. } = brief;
+            let task = task.map(|task| task.record.clone());
+            let document =
+                json::Brief { id, task, lists: boundaries.lists, notes, repository, text };
+            text = serde_json::to_string_pretty(&json::Versioned::from(document))? + "\n";
         }
         if self.copy {
-            let how = clipboard::copy(&text)?;
-            console.eprint(&format!("Copied the brief ({} bytes) {how}.\n", text.len()));
+            console
+                .eprint(&(console.words(Said::Copied(text.len(), clipboard::copy(&text)?)) + "\n"));
         } else {
             console.print(&text);
         }

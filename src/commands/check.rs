@@ -1,19 +1,16 @@
 //! `handoff check`.
 
-use std::collections::HashSet;
-use std::io::Write;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ValueEnum;
 
 use super::ci_event::{self, variable};
 use super::{Console, Exit};
-use crate::check::{Judgement, Options, TaskChoice, judge};
-use crate::contract::Id;
-use crate::contract::text::{count, listing, one_line};
+use crate::check::{Occasion, Options, TaskChoice, judge};
+use crate::contract::{Id, Problem, Within};
 use crate::git::{StagedQuery, StatusQuery};
 use crate::project::Project;
-use crate::report::{self, Report, Style};
+use crate::report::{self, Report};
+use crate::store::outside;
 
 /// Judge a change against the read-only lists and the task's scope
 ///
@@ -95,64 +92,26 @@ impl Args {
             None if self.no_scope => TaskChoice::NoScope,
             None => TaskChoice::OnBranch(branch()),
         };
-        let judgement = judge(
-            project,
-            &sides,
-            &Options { trust_base: self.trust.is_some(), ..Options::with(tasks) },
-        )?;
-        let report =
-            Report { findings: &judgement.findings, cwd: &project.repo.cwd, strict: self.strict };
+        let occasion = if sides.index().is_some() { Occasion::Tree } else { Occasion::Commit };
+        let options = Options { trust_base: self.trust.is_some(), ..Options::new(occasion, tasks) };
+        let judgement = judge(project, &sides, &options)?;
+        let report = Report {
+            strict: self.strict,
+            ..Report::new(&judgement.findings, &project.repo.cwd, console.language())
+        };
         match self.format {
-            Format::Text => console.print(&text(&report, &judgement)),
-            Format::Json => console.print(&report::findings_json(&report)?),
+            Format::Text => console.print(&report.text(&judgement)),
+            Format::Json => console.document(report::findings_json(&report))?,
             Format::Gitlab => console.json(&report::code_quality(&report))?,
             Format::Sarif => console.json(&report::sarif(&report))?,
             Format::Github => {
-                console.print(&(report::annotations(&report) + &verdict(&report, &judgement)));
+                console.print(&(report::annotations(&report) + &report.verdict(&judgement)));
                 if let Some(file) = variable("GITHUB_STEP_SUMMARY") {
-                    let summary = std::fs::OpenOptions::new().create(true).append(true).open(&file);
-                    let written = summary.and_then(|mut summary| {
-                        summary.write_all(report::step_summary(&report).as_bytes())
-                    });
-                    written.with_context(|| format!("the step summary, which shows every lowering, could not be written to {file}"))?;
+                    outside::append(file.as_ref(), &report::step_summary(&report))
+                        .within(|| Problem::NoStepSummary(file))?;
                 }
             }
         }
         Ok(Exit::unless(report.fails()))
     }
-}
-
-pub(super) fn text(report: &Report, judgement: &Judgement) -> String {
-    let findings = report::findings_text(report, Style::Terminal);
-    format!(
-        "{findings}{}{}",
-        if findings.is_empty() { "" } else { "\n" },
-        verdict(report, judgement)
-    )
-}
-
-/// The last line.
-pub(super) fn verdict(report: &Report, judgement: &Judgement) -> String {
-    let files: HashSet<_> =
-        judgement.guards.iter().filter_map(|guard| guard.target.file()).collect();
-    let guarded = (!judgement.guards.is_empty()).then(|| {
-        if files.is_empty() {
-            "protected assets untouched".to_owned()
-        } else {
-            format!("{} unharmed", count(files.len(), "protected file"))
-        }
-    });
-    let scope = (!judgement.tasks_in_force.is_empty())
-        .then(|| format!("within the scope of {}", listing(&judgement.tasks_in_force, 3)));
-    let checked =
-        guarded.into_iter().chain(scope).reduce(|first, second| format!("{first}, {second}"));
-    let line = match report::summary_line(report) {
-        Some(tally) if report.fails() => format!("failed: {tally}"),
-        Some(tally) => format!("passed with {tally}"),
-        None => format!(
-            "passed: {}",
-            checked.unwrap_or("nothing is protected, and no task is in force".to_owned())
-        ),
-    };
-    format!("handoff: {}\n", one_line(&line))
 }

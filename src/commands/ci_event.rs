@@ -1,10 +1,11 @@
 //! `check --base auto`: works out the change from GitHub's or GitLab's environment.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde_json::Value;
 
-use crate::contract::{ObjectId, Problem};
+use crate::contract::{ObjectId, Problem, Within};
 use crate::project::{Project, Sides};
+use crate::store::outside;
 
 pub(super) struct Event {
     pub sides: Sides,
@@ -30,11 +31,13 @@ pub(super) fn variable(name: &str) -> Option<String> {
 }
 
 fn github() -> Result<Told> {
-    let read = |file: String| anyhow::Ok(serde_json::from_slice::<Value>(&std::fs::read(file)?)?);
+    let read = |file: String| {
+        anyhow::Ok(serde_json::from_slice::<Value>(&outside::read(file.as_ref(), usize::MAX)?)?)
+    };
     let event = variable("GITHUB_EVENT_PATH")
         .map(read)
         .transpose()
-        .context("the file named by GITHUB_EVENT_PATH could not be read")?
+        .within(|| Problem::NoCiEvent)?
         .unwrap_or_default();
     let text = |pointer: &str| event.pointer(pointer).and_then(Value::as_str).map(str::to_owned);
     let pushed = || {
@@ -77,10 +80,7 @@ pub(super) fn read(project: &Project, head: Option<&str>) -> Result<Event> {
     ) {
         (Some(_), _) => github()?,
         (_, Some(_)) => gitlab(),
-        _ => bail!(
-            Problem::new("`--base auto` needs GitHub Actions or GitLab CI to say what the base is")
-                .hint("name it instead, such as --base origin/main")
-        ),
+        _ => bail!(Problem::NotInCi),
     };
     let repo = &project.repo;
     if let Some(base) = &told.request_base {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::contract::Problem;
 
@@ -23,24 +23,18 @@ const PROGRAMS: [(&str, &[&str]); 5] = [
     ),
 ];
 
-/// Returns how it was done.
-pub(super) fn copy(text: &str) -> Result<String> {
-    let works = |(program, args): &(&str, &[&str])| {
+/// Returns the program that did it.
+pub(super) fn copy(text: &str) -> Result<&'static str> {
+    let works = |&(program, args): &(&'static str, &[&str])| {
         let mut child = Command::new(program)
-            .args(*args)
+            .args(args)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
             .ok()?;
         let written = child.stdin.take()?.write_all(text.as_bytes());
-        (child.wait().ok()?.success() && written.is_ok()).then(|| format!("with {program}"))
+        (child.wait().ok()?.success() && written.is_ok()).then_some(program)
     };
-    let Some(how) = PROGRAMS.iter().find_map(works) else {
-        bail!(
-            Problem::new("no clipboard could be reached")
-                .hint("install wl-clipboard or xclip, or leave out --copy and redirect the output")
-        );
-    };
-    Ok(how)
+    Ok(PROGRAMS.iter().find_map(works).ok_or(Problem::NoClipboard)?)
 }

@@ -1,28 +1,36 @@
 //! Where a command runs, who runs it, and where its words go.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use colored::{ColoredString, Colorize};
+use colored::{Color, Colorize};
 use serde::Serialize;
 
-use crate::contract::Problem;
+use super::said::Said;
 use crate::contract::text::{printable, shell_words};
+use crate::contract::{Language, Message, Problem, json};
 use crate::preserve::SavedAs;
 use crate::project::{Owner, Project, Writer, copies};
+use crate::store;
 
 pub struct Console {
     pub(super) dir: PathBuf,
     /// Set when an agent's prompt hook runs the owner's command, and passes on what it prints.
     relay: Option<(Owner, RefCell<String>)>,
     lost_output: Cell<bool>,
+    language: OnceCell<Language>,
 }
 
 impl Console {
     pub fn for_this_process() -> Self {
-        Self { dir: PathBuf::from("."), relay: None, lost_output: Cell::new(false) }
+        Self {
+            dir: PathBuf::from("."),
+            relay: None,
+            lost_output: Cell::new(false),
+            language: OnceCell::new(),
+        }
     }
 
     pub(super) fn relaying(owner: Owner, dir: &Path) -> Self {
@@ -30,6 +38,7 @@ impl Console {
             dir: dir.to_owned(),
             relay: Some((owner, RefCell::default())),
             lost_output: Cell::new(false),
+            language: OnceCell::new(),
         }
     }
 
@@ -42,11 +51,21 @@ impl Console {
         self.lost_output.get()
     }
 
-    /// The repository, which must have a commit.
     pub(super) fn project(&self) -> Result<Project> {
-        let project = Project::open(&self.dir)?;
-        project.repo.head_commit()?;
-        Ok(project)
+        Project::open(&self.dir)
+    }
+
+    pub(super) fn language(&self) -> Language {
+        *self.language.get_or_init(|| store::language_at(&self.dir))
+    }
+
+    pub(super) fn words(&self, message: impl Message) -> String {
+        message.words(self.language())
+    }
+
+    /// Before anything is said, for the command that changes the language.
+    pub(super) fn speak(&self, language: Language) {
+        self.language.get_or_init(|| language);
     }
 
     pub(super) fn owner(&self) -> Result<Owner, Problem> {
@@ -71,13 +90,22 @@ impl Console {
             && error.kind() != ErrorKind::BrokenPipe
             && !self.lost_output.replace(true)
         {
-            self.labelled("error:".red(), &format!("the output could not be written: {error}"));
+            self.error(&Problem::of(error).within(Problem::OutputLost));
         }
     }
 
     /// One line of a result.
     pub(super) fn say(&self, line: impl AsRef<str>) {
         self.print(&(printable(line.as_ref()) + "\n"));
+    }
+
+    pub(super) fn tell(&self, message: impl Message) {
+        self.say(self.words(message));
+    }
+
+    /// One of our own documents, with its version.
+    pub(super) fn document(&self, document: impl Serialize) -> Result<()> {
+        self.json(&json::Versioned::from(document))
     }
 
     pub(super) fn json(&self, value: &impl Serialize) -> Result<()> {
@@ -92,46 +120,57 @@ impl Console {
         }
     }
 
-    fn labelled(&self, label: ColoredString, text: &str) {
-        let label = if std::io::stderr().is_terminal() { label.bold() } else { label.clear() };
-        self.eprint(&format!("{label} {}\n", printable(text)));
+    fn labelled(&self, indent: &str, label: Said, colour: Color, text: &str) {
+        let label = self.words(label);
+        // A full-width colon brings its own gap.
+        let gap = if label.is_ascii() { " " } else { "" };
+        let label = if std::io::stderr().is_terminal() {
+            label.color(colour).bold()
+        } else {
+            label.normal()
+        };
+        self.eprint(&format!("{indent}{label}{gap}{}\n", printable(text)));
     }
 
-    pub(super) fn warn(&self, text: &str) {
-        self.labelled("warning:".yellow(), text);
-    }
-
-    pub(super) fn help(&self, text: &str) {
-        self.labelled("  help:".cyan(), text);
+    pub(super) fn warn(&self, message: impl Message) {
+        self.labelled(
+            "",
+            Said::Warning,
+            Color::Yellow,
+            self.words(message).lines().next().unwrap_or_default(),
+        );
     }
 
     /// The one place where errors are printed.
-    pub(super) fn error(&self, error: &anyhow::Error) {
-        self.labelled("error:".red(), &format!("{error:#}"));
-        error
-            .downcast_ref::<Problem>()
-            .and_then(|problem| problem.hint.as_deref())
-            .into_iter()
-            .for_each(|hint| self.help(hint));
+    pub(super) fn error(&self, problem: &Problem) {
+        self.labelled("", Said::Error, Color::Red, &problem.words(self.language()));
+        if let Some(hint) = problem.next_step(self.language()) {
+            self.labelled("  ", Said::Help, Color::Cyan, &hint);
+        }
     }
 
     pub(super) fn usage(&self, usage: &clap::Error) {
-        if self.relay.is_some() { self.say(usage.to_string()) } else { drop(usage.print()) }
+        let cause =
+            std::error::Error::source(usage).and_then(|cause| cause.downcast_ref::<Problem>());
+        match cause.zip(usage.get(clap::error::ContextKind::InvalidArg)) {
+            Some((cause, argument)) => {
+                self.error(&Problem::BadArgument(argument.to_string(), cause.clone().into()))
+            }
+            None if self.relay.is_some() => self.say(usage.to_string()),
+            None => drop(usage.print()),
+        }
     }
 
     /// Releases the lock, and says what could not be done on the side.
     pub(super) fn close(&self, writer: Writer) {
-        writer.warnings().iter().for_each(|warning| self.warn(warning));
+        writer.warnings().into_iter().for_each(|warning| self.warn(warning));
     }
 
     pub(super) fn say_where_saved(&self, saved: &[SavedAs]) {
         for copy in saved {
-            self.say(match copy {
-                SavedAs::Copy(id) => format!(
-                    "What was replaced is saved in {}; `handoff restore {id}` brings it back.",
-                    copies::saved_ref(id)
-                ),
-                SavedAs::Folder(folder) => format!("What was replaced is saved in {folder}/."),
+            self.tell(match copy {
+                SavedAs::Copy(id) => Said::SavedAsCopy(copies::saved_ref(id), id.clone()),
+                SavedAs::Folder(folder) => Said::SavedInFolder(folder.clone()),
             });
         }
     }

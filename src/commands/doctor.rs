@@ -1,13 +1,13 @@
 //! `handoff doctor`.
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
+use super::said::Said;
 use super::{Console, Exit, Format};
-use crate::check::Standing;
-use crate::contract::text::{count, one_line};
+use crate::contract::text::one_line;
+use crate::contract::{Language, Message, json};
 use crate::install::{Diagnosis, diagnose};
-use crate::report::mark;
+use crate::report::{Standing, padded};
 
 /// Find out whether this clone is really protected
 ///
@@ -22,35 +22,42 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let all = diagnose(&console.project()?)?;
-        let dead = all.iter().filter(|found| found.standing == Standing::Lacking).count();
+        let language =
+            if self.format == Format::Json { Language::English } else { console.language() };
+        let all = diagnose(&console.project()?, language)?;
+        let dead = all.iter().filter(|found| found.item.standing == Standing::Lacking).count();
+        let checks = all.iter().map(|Diagnosis { item, fix }| json::Diagnosis {
+            subject: item.name.words(language),
+            status: match item.standing {
+                Standing::Present => "ok",
+                Standing::Open => "weak",
+                Standing::Lacking => "dead",
+            },
+            detail: item.detail.words(language),
+            fix: fix.as_ref().map(|fix| fix.words(language)),
+        });
+        let checks: Vec<_> = checks.collect();
         if self.format == Format::Json {
-            let item = |found: &Diagnosis| {
-                let status = match found.standing {
-                    Standing::Present => "ok",
-                    Standing::Open => "weak",
-                    Standing::Lacking => "dead",
-                };
-                json!({ "subject": found.subject, "status": status, "detail": found.detail, "fix": found.fix })
-            };
-            console.json(&json!({ "version": 1, "verdict": if dead > 0 { "fail" } else { "pass" }, "checks": all.iter().map(item).collect::<Value>() }))?;
+            console.document(json::Doctor { verdict: json::Outcome::unless(dead > 0), checks })?;
             return Ok(Exit::unless(dead > 0));
         }
-        let width = all.iter().map(|found| found.subject.chars().count()).max().unwrap_or(0);
-        for found in &all {
+        let width = checks
+            .iter()
+            .map(|check| unicode_width::UnicodeWidthStr::width(check.subject.as_str()))
+            .max()
+            .unwrap_or(0);
+        for (found, check) in all.iter().zip(checks) {
             console.print(&format!(
-                "{} {:width$}  {}\n",
-                mark(found.standing),
-                found.subject,
-                one_line(&found.detail)
+                "{} {}  {}\n",
+                found.item.standing.mark(),
+                padded(&check.subject, width),
+                one_line(&check.detail)
             ));
-            found.fix.iter().for_each(|fix| console.say(format!("  {:width$}  fix: {fix}", "")));
+            check.fix.into_iter().for_each(|fix| {
+                console.say(format!("  {:width$}  {}", "", console.words(Said::Fix(fix))))
+            });
         }
-        console.say(if dead > 0 {
-            format!("\nNot protected: {}.", count(dead, "dead guard"))
-        } else {
-            "\nNo guard is dead.".to_owned()
-        });
+        console.tell(Said::DeadGuards(dead));
         Ok(Exit::unless(dead > 0))
     }
 }

@@ -6,7 +6,9 @@ use anyhow::Result;
 
 use super::progress::Progress;
 use super::{Console, Exit};
-use crate::contract::{Client, Id};
+use crate::clients::Client;
+use crate::contract::Id;
+use crate::contract::text::texts;
 use crate::flow::{Flow, Worker};
 use crate::store::RunStore;
 
@@ -19,15 +21,21 @@ pub struct Timeout {
 
 #[derive(clap::Args)]
 pub struct WorkerFlags {
-    /// The client to start: claude, codex, gemini, opencode or copilot
-    #[arg(long, value_name = "NAME", conflicts_with = "with")]
-    agent: Option<Client>,
+    #[arg(long, value_name = "NAME", conflicts_with = "with", help = agent_help())]
+    agent: Option<&'static Client>,
     /// A command to start instead; it gets the brief on stdin
     #[arg(long, value_name = "COMMAND", value_parser = super::not_blank)]
     with: Option<String>,
     /// Further arguments for the client, such as its permission flags
     #[arg(last = true, requires = "agent", value_name = "ARGUMENT")]
     extra: Vec<String>,
+}
+
+fn agent_help() -> String {
+    format!(
+        "The client to start: {}",
+        texts(Client::launchable().map(|(client, _)| client)).join(", ")
+    )
 }
 
 impl WorkerFlags {
@@ -49,7 +57,7 @@ pub(super) fn with_flow(
     let project = &console.project()?;
     let records = project.disk_records()?;
     let task = records.task(id, project.branch())?;
-    let (runs, language) = (RunStore::new(&project.repo.root, &task.id), records.config.language);
+    let (runs, language) = (RunStore::new(&project.repo.disk, &task.id), records.config.language);
     act(&Flow {
         project,
         task,

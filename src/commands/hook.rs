@@ -6,11 +6,13 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::ci_event::variable;
-use super::{Console, Exit, check};
+use super::said::Said;
+use super::{Console, Exit};
 use crate::agents::{self, Host};
-use crate::check::{Judgement, Options, TaskChoice, judge};
-use crate::contract::text::{listing, one_line};
-use crate::contract::{ObjectId, Problem, Severity};
+use crate::check::{Judgement, Occasion, Options, TaskChoice, judge};
+use crate::clients::CLIENTS;
+use crate::contract::text::texts;
+use crate::contract::{ObjectId, Phrase, Problem};
 use crate::git::StagedQuery;
 use crate::install::dead_hooks;
 use crate::project::{Owner, Project};
@@ -25,8 +27,7 @@ const MAX_PAYLOAD_BYTES: usize = 64 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  handoff hook git pre-commit")]
 pub struct Args {
-    /// git, claude, codex, gemini, opencode, copilot, cursor or antigravity
-    #[arg(value_name = "AGENT")]
+    #[arg(value_name = "AGENT", help = format!("git, {}", texts(CLIENTS).join(", ")))]
     caller: String,
     /// The event, where the payload does not name it; for git, the hook
     event: Option<String>,
@@ -55,12 +56,12 @@ impl Args {
         match self.event.as_deref() {
             Some("pre-commit" | "pre-merge-commit") => {
                 let query = StagedQuery::start(&console.dir)?;
-                // A first commit, as on an orphan branch, is judged against nothing rather than refused.
-                let project = &Project::open(&console.dir)?;
+                let project = &console.project()?;
+                let options = Options::here(project, Occasion::Commit);
                 Ok(report(
                     console,
                     project,
-                    &judge(project, &project.staged_sides(query)?, &Options::here(project))?,
+                    &judge(project, &project.staged_sides(query)?, &options)?,
                 ))
             }
             Some("pre-push") => pre_push(
@@ -68,10 +69,7 @@ impl Args {
                 self.rest.first().map(|remote| remote.to_string_lossy().into_owned()),
                 read_stdin,
             ),
-            _ => bail!(
-                Problem::new("the git hook is not one that handoff answers")
-                    .hint("name pre-commit, pre-merge-commit or pre-push")
-            ),
+            _ => bail!(Problem::NotAGitHook),
         }
     }
 }
@@ -81,7 +79,7 @@ fn pre_push(
     remote: Option<String>,
     read_stdin: impl Fn() -> Result<String>,
 ) -> Result<Exit> {
-    let project = &Project::open(&console.dir)?;
+    let project = &console.project()?;
     // pre-commit and prek keep git's input to themselves, and pass one ref on in the environment.
     let lines = match variable("PRE_COMMIT_REMOTE_BRANCH") {
         Some(branch) => variable("PRE_COMMIT_TO_REF")
@@ -107,10 +105,11 @@ fn pre_push(
         else {
             continue;
         };
-        let judgement = judge(project, &sides, &Options::with(TaskChoice::NoScope))?;
+        let judgement =
+            judge(project, &sides, &Options::new(Occasion::Commit, TaskChoice::NoScope))?;
         if judgement.errors().next().is_some() {
             exit = report(console, project, &judgement);
-            console.say(format!("Nothing was pushed. On the branch that goes to {target}, run the fix and commit it, then push again."));
+            console.tell(Said::NotPushed(target.to_owned()));
         } else if !judgement.findings.is_empty() {
             report(console, project, &judgement);
         }
@@ -118,20 +117,9 @@ fn pre_push(
     Ok(exit)
 }
 
-/// With no error or warning, at most one line.
 fn report(console: &Console, project: &Project, judgement: &Judgement) -> Exit {
-    let report = Report { findings: &judgement.findings, cwd: &project.repo.cwd, strict: false };
-    match judgement.findings.as_slice() {
-        all if all.iter().any(|finding| finding.severity > Severity::Notice) => {
-            console.print(&check::text(&report, judgement))
-        }
-        [] if judgement.guards.is_empty() && judgement.tasks_in_force.is_empty() => {}
-        [] => console.print(&check::verdict(&report, judgement)),
-        notices => console.say(format!(
-            "handoff: passed; {}",
-            one_line(&listing(notices.iter().map(|notice| &notice.fault.message), 1))
-        )),
-    }
+    let report = Report::new(&judgement.findings, &project.repo.cwd, console.language());
+    console.print(&report.hook_text(judgement));
     Exit::unless(report.fails())
 }
 
@@ -151,9 +139,10 @@ impl Host for ThisProgram {
         (exit == Exit::Passed, console.into_relayed())
     }
 
-    fn dead_guard(&self, project: &Project) -> Result<Option<String>> {
-        let dead = dead_hooks(&project.repo)?;
-        let hooks = listing(dead.iter().map(|hook| &hook.subject), 3);
-        Ok(dead.first().map(|first| format!("A guard is dead: git's {hooks} would not run handoff. Tell the owner; `handoff doctor` explains. Fix: {}", first.fix.as_deref().unwrap_or_default())))
+    fn dead_guard(&self, project: &Project) -> Result<Option<(Vec<Phrase>, Option<Phrase>)>> {
+        let dead = dead_hooks(&project.repo, store::language_at(&project.repo.root))?;
+        Ok(dead.first().map(|first| {
+            (dead.iter().map(|hook| hook.item.name.clone()).collect(), first.fix.clone())
+        }))
     }
 }

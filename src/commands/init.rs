@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::install::describe;
+use super::said::Said;
 use super::{Console, Exit};
 use crate::contract::setup::INSTRUCTIONS;
-use crate::contract::{Config, Language};
+use crate::contract::{Config, Language, Problem};
 use crate::install::{self, Target};
 use crate::project::Writer;
 
@@ -16,7 +17,7 @@ use crate::project::Writer;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  handoff init --lang zh")]
 pub struct Args {
-    /// The language of briefs and of the block in AGENTS.md: en or zh
+    /// The language of messages, briefs and the block in AGENTS.md: en or zh
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<Language>,
     /// Install no hooks
@@ -31,27 +32,28 @@ impl Args {
         let records = project.disk_records()?;
         records.all_readable()?;
         let language = self.lang.unwrap_or(records.config.language);
+        console.speak(language);
         let written = [
             (INSTRUCTIONS.to_owned(), install::write_instructions(repo, language)?),
             (Config::path().to_string(), install::write_config(repo, &records.config, language)?),
         ];
         for (file, changed) in written {
-            console.say(format!("{file}: {}", if changed { "written" } else { "already set up" }));
+            console.tell(Said::SetUp(file, changed));
         }
         let mut exit = Exit::Passed;
         for target in Target::in_use(repo).into_iter().filter(|_| !self.no_hooks) {
             match target.install(repo, language, None) {
-                Ok(outcome) => {
-                    describe(console, target, &outcome, "installed", "already installed")
-                }
+                Ok(outcome) => describe(console, Said::Installed, target, outcome),
                 Err(error) => {
-                    console.error(&error.context(format!("the {target} hooks were not installed")));
+                    console.error(
+                        &Problem::of(error).within(Problem::HooksNotInstalled(target.to_string())),
+                    );
                     exit = Exit::Trouble;
                 }
             }
         }
         if records.ids().next().is_none() {
-            console.say("\nNext: protect paused work with `handoff suspend ID PATH… --reason WHY`, and hand a task over with `handoff new ID`.");
+            console.tell(Said::AfterInit);
         }
         Ok(exit)
     }

@@ -2,20 +2,24 @@
 
 use anyhow::Result;
 
+use super::said::Said;
 use super::{Console, Exit};
+use crate::contract::text::texts;
 use crate::install::{Outcome, Target};
 use crate::project::Writer;
 
-const TARGETS: &str = "git, pre-commit (or prek), lefthook, husky, github, gitlab, claude, codex, gemini, opencode, copilot, cursor or antigravity";
+fn targets() -> String {
+    format!("{}; prek counts as pre-commit", texts(Target::all()).join(", "))
+}
 
 /// Add the guard to git, a hook manager, CI or a coding agent
 ///
-/// Every other hook and setting is kept. Cursor and Antigravity are built from their
-/// documentation, and have not been run against the real clients.
+/// Every other hook and setting is kept. A client whose hooks were built from its documentation
+/// alone says so when it is installed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  handoff install git claude")]
 pub struct Install {
-    #[arg(required = true, value_name = "TARGET", help = TARGETS)]
+    #[arg(required = true, value_name = "TARGET", help = targets())]
     targets: Vec<Target>,
     /// For github and gitlab: the git URL that the job installs handoff from
     #[arg(long, value_name = "URL")]
@@ -26,23 +30,21 @@ pub struct Install {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  handoff uninstall git claude")]
 pub struct Uninstall {
-    #[arg(required = true, value_name = "TARGET", help = TARGETS)]
+    #[arg(required = true, value_name = "TARGET", help = targets())]
     targets: Vec<Target>,
 }
 
 pub(super) fn describe(
     console: &Console,
+    said: fn(String, Vec<String>) -> Said,
     target: Target,
-    outcome: &Outcome,
-    done: &str,
-    idle: &str,
+    outcome: Outcome,
 ) {
-    console.say(if outcome.changed.is_empty() {
-        format!("{target}: {idle}")
-    } else {
-        format!("{target}: {done} ({})", outcome.changed.join(", "))
-    });
-    outcome.notes.iter().for_each(|note| console.say(format!("  note: {note}")));
+    console.tell(said(target.to_string(), outcome.changed));
+    outcome
+        .notes
+        .into_iter()
+        .for_each(|note| console.say(format!("  {}", console.words(Said::Note(note)))));
 }
 
 impl Install {
@@ -51,13 +53,8 @@ impl Install {
         let _lock = Writer::begin(project)?;
         let language = project.disk_records()?.config.language;
         for target in self.targets {
-            describe(
-                console,
-                target,
-                &target.install(&project.repo, language, self.source.as_deref())?,
-                "installed",
-                "already installed",
-            );
+            let outcome = target.install(&project.repo, language, self.source.as_deref())?;
+            describe(console, Said::Installed, target, outcome);
         }
         Ok(Exit::Passed)
     }
@@ -68,13 +65,7 @@ impl Uninstall {
         let project = &console.project()?;
         let _lock = Writer::begin(project)?;
         for target in self.targets {
-            describe(
-                console,
-                target,
-                &target.uninstall(&project.repo)?,
-                "uninstalled",
-                "was not installed",
-            );
+            describe(console, Said::Uninstalled, target, target.uninstall(&project.repo)?);
         }
         Ok(Exit::Passed)
     }

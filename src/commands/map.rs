@@ -1,7 +1,6 @@
 //! `handoff map`.
 
 use anyhow::{Result, bail};
-use serde_json::json;
 
 use super::{Console, Exit, Format};
 use crate::brief::{DEFAULT_BUDGET, map};
@@ -32,8 +31,7 @@ impl Args {
         let map = map(project, dir.path(), &now)?;
         match self.format {
             Format::Text => console.print(&map.fitted(self.budget)),
-            Format::Json => console
-                .json(&json!({ "version": 1, "entries": map.entries, "imports": map.imports }))?,
+            Format::Json => console.document(map.outline)?,
         }
         Ok(Exit::Passed)
     }

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand, with its arguments and a short handler.
 
 mod accept;
+mod arguments;
 mod brief;
 mod check;
 mod ci_event;
@@ -11,7 +12,6 @@ mod doctor;
 mod done;
 mod flow_options;
 mod hook;
-mod import;
 mod init;
 mod install;
 mod map;
@@ -24,6 +24,7 @@ mod restore;
 mod resume;
 mod review;
 mod run;
+mod said;
 mod schema;
 mod show;
 mod status;
@@ -40,6 +41,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand, ValueEnum};
 
 pub use console::Console;
+
+use crate::contract::Problem;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -117,12 +120,12 @@ pub fn is_agent_hook(args: &[OsString]) -> bool {
 }
 
 pub fn run(console: &Console, args: &[OsString]) -> Exit {
-    let on_a_hooks_path = parse_alone("check", args)
+    let on_a_hooks_path = arguments::parse_alone("check", args)
         .map(Command::Check)
-        .or_else(|| parse_alone("hook", args).map(Command::Hook));
-    match on_a_hooks_path.map_or_else(|| Cli::try_parse_from(args).map(|cli| cli.command), Ok) {
+        .or_else(|| arguments::parse_alone("hook", args).map(Command::Hook));
+    match on_a_hooks_path.map_or_else(|| arguments::parse(args).map(|cli| cli.command), Ok) {
         Ok(command) => dispatch(console, command).unwrap_or_else(|error| {
-            console.error(&error);
+            console.error(&Problem::of(error));
             Exit::Trouble
         }),
         Err(usage) => {
@@ -130,14 +133,6 @@ pub fn run(console: &Console, args: &[OsString]) -> Exit {
             if usage.exit_code() == 0 { Exit::Passed } else { Exit::Trouble }
         }
     }
-}
-
-/// Parses one subcommand without building all the others, which would be a tenth of a hook's time.
-/// Help and mistakes are left to the full parser.
-fn parse_alone<A: clap::Args>(name: &'static str, args: &[OsString]) -> Option<A> {
-    let own = args.get(1..).filter(|own| own.first().is_some_and(|first| first == name))?;
-    A::from_arg_matches(&A::augment_args(clap::Command::new(name)).try_get_matches_from(own).ok()?)
-        .ok()
 }
 
 fn dispatch(console: &Console, command: Command) -> Result<Exit> {
@@ -172,6 +167,6 @@ fn dispatch(console: &Console, command: Command) -> Result<Exit> {
 }
 
 /// For a flag whose text is the whole point, such as a reason.
-fn not_blank(text: &str) -> Result<String, &'static str> {
-    if text.trim().is_empty() { Err("it is blank") } else { Ok(text.to_owned()) }
+fn not_blank(text: &str) -> Result<String, Problem> {
+    if text.trim().is_empty() { Err(Problem::Blank) } else { Ok(text.to_owned()) }
 }

@@ -1,13 +1,20 @@
 //! `handoff new`.
 
-use anyhow::{Result, bail};
+use std::path::Path;
 
+use anyhow::Result;
+
+use super::said::Said;
 use super::task_flags::TaskFlags;
-use super::{Console, Exit, import, questions};
-use crate::contract::text::{count, listing};
-use crate::contract::{Id, Problem, RepoPath, Task, TaskState};
+use super::{Console, Exit, questions};
+use crate::contract::text::one_line;
+use crate::contract::{Asset, Id, List, Problem, Remedy, RepoPath, Task, TaskState, Within};
+use crate::import::{Imported, MAX_DOCUMENT_BYTES};
 use crate::project::{Project, Records, Writer};
-use crate::tasks::hand_over;
+use crate::store;
+use crate::store::outside;
+use crate::tasks;
+use crate::tasks::refuse_existing;
 
 /// Write a handoff package for the next session
 ///
@@ -31,54 +38,82 @@ pub struct Args {
     any_branch: bool,
 }
 
-fn refuse_existing(records: &Records, id: &Id) -> Result<()> {
-    records.all_readable()?;
-    // On macOS and Windows, ids that differ only in case would be one file.
-    if let Some(other) =
-        records.tasks.keys().find(|other| other.as_str().eq_ignore_ascii_case(id.as_str()))
-    {
-        bail!(
-            Problem::new(format!("the task {other} already exists"))
-                .hint(format!("add to it with `handoff update {other}`, or choose another id"))
-        );
-    }
-    Ok(())
-}
-
 impl Args {
     pub fn run(mut self, console: &Console) -> Result<Exit> {
         let (project, id) = (&console.project()?, &self.id);
         refuse_existing(&*project.disk_records()?, id)?;
-        let imported =
-            self.from.as_deref().map(|from| import::read(console, project, from)).transpose()?;
+        let imported = self.from.as_deref().map(|from| read(console, project, from)).transpose()?;
         if imported.is_none() && console.can_ask() {
-            questions::complete_task(project, &mut self.flags)?;
+            questions::complete_task(console, project, &mut self.flags)?;
         }
         let writer = Writer::begin(project)?;
         let sides = project.working()?;
         let records = &sides.after.records;
         refuse_existing(records, id)?;
         let mut task = imported.as_ref().map(|imported| imported.task.clone()).unwrap_or_default();
-        self.flags.apply(project, &sides.after, &mut task)?;
-        task.state = if imported.is_none() && task.missing().is_empty() {
-            TaskState::Active
-        } else {
-            TaskState::Draft
-        };
-        task.branch = project.repo.branch.clone().filter(|_| !self.any_branch);
-        hand_over(&writer, &sides, &mut task)?;
-        let lists = imported
-            .as_ref()
-            .map(|imported| import::lists(console, &writer, &sides, id, imported))
-            .transpose()?
-            .unwrap_or_default();
+        tasks::add_to(&mut task, self.flags.into_task(project, &sides.after)?);
+        let branch = project.repo.branch.clone().filter(|_| !self.any_branch);
+        tasks::open(&writer, &sides, &mut task, branch, imported.is_some())?;
+        let lists =
+            imported.as_ref().map(|imported| tasks::lists_of(&writer, &sides, id, imported));
+        let lists = lists.transpose()?.unwrap_or_default();
         let path = writer.save(records, id, &task)?;
         lists.iter().try_for_each(|(id, list)| writer.save(records, id, list).map(drop))?;
         console.close(writer);
 
-        imported.iter().for_each(|imported| import::report(console, project, id, imported, &lists));
+        imported.iter().for_each(|imported| report_import(console, project, id, imported, &lists));
         announce(console, project, records, id, &task, &path);
         Ok(Exit::Passed)
+    }
+}
+
+fn read(console: &Console, project: &Project, from: &Path) -> Result<Imported> {
+    let file = Some(from).filter(|from| *from != Path::new("-"));
+    if file.is_none() && console.can_ask() {
+        console.eprint(&(console.words(Said::Paste) + "\n"));
+    }
+    let bytes = match file {
+        Some(file) => outside::read(file, MAX_DOCUMENT_BYTES),
+        None => store::read_limited(std::io::stdin(), MAX_DOCUMENT_BYTES),
+    };
+    bytes
+        .and_then(|bytes| tasks::read_document(project, &bytes, file))
+        .within(|| Problem::NotImported(file.map(Path::to_owned)))
+}
+
+fn report_import(
+    console: &Console,
+    project: &Project,
+    task: &Id,
+    imported: &Imported,
+    lists: &[(Id, List)],
+) {
+    let width = imported.placed.iter().map(|placement| placement.key.len()).max().unwrap_or(0);
+    if !imported.placed.is_empty() {
+        console.tell(Said::WhatWentWhere);
+    }
+    for placement in &imported.placed {
+        console.tell(Said::Placed(
+            format!("  {:width$}", placement.key),
+            one_line(&placement.heading),
+            placement.items,
+        ));
+    }
+    if imported.was_cut {
+        console.warn(Said::BriefWasCut);
+    }
+    if !imported.unresolved.is_empty() {
+        console.tell(Said::NotPaths(imported.unresolved.clone()));
+    }
+    lists
+        .iter()
+        .for_each(|(id, list)| console.tell(Said::NowReadOnly(id.clone(), list.assets.clone())));
+    if let Some(list) = tasks::read_only_list_id(task).ok().filter(|_| !imported.warned.is_empty())
+    {
+        let assets = imported.warned.iter().cloned().map(Asset::Path).collect();
+        console.tell(Said::WarnedAbout(
+            Remedy::Suspend { list, assets, stage: None }.command(&project.repo.cwd),
+        ));
     }
 }
 
@@ -91,39 +126,23 @@ pub(super) fn announce(
     task: &Task,
     path: &RepoPath,
 ) {
-    let missing = task.missing();
     if task.state == TaskState::Draft {
-        let lacks = if missing.is_empty() {
-            String::new()
-        } else {
-            format!(": it lacks {}", listing(missing.iter().map(|(what, _)| what), 3))
-        };
-        let flags: String = missing.iter().map(|(_, flag)| format!(" {flag}")).collect();
-        console.say(format!("Wrote {path} as a draft{lacks}."));
-        return console.say(format!(
-            "Next: {}handoff update {id}{flags} --state active",
-            if missing.is_empty() { "read it, then: " } else { "" }
-        ));
+        let flags = task.missing().iter().map(|need| format!(" {}", need.flag())).collect();
+        return console.tell(Said::WroteDraft(path.clone(), task.missing(), id.clone(), flags));
     }
-    let place =
-        task.branch.as_ref().map_or("every branch".to_owned(), |branch| format!("branch {branch}"));
-    console.say(format!("Wrote {path}, in force on {place}."));
+    console.tell(Said::WroteTask(path.clone(), task.branch.clone()));
     if !task.inherited.is_empty() {
-        console.say(format!(
-            "It inherits {}: {}.",
-            count(task.inherited.len(), "uncommitted file"),
-            listing(task.inherited.keys(), 5)
-        ));
+        console.tell(Said::Inherits(task.inherited.keys().cloned().collect()));
     }
     if task.boundaries.write.is_none() {
-        console.say("It has no --write, so its sources are the scope and leaving it only warns.");
+        console.tell(Said::HasNoWrite);
     }
     for other in records
         .in_force(project.branch())
         .iter()
         .filter(|other| other.id != *id && other.branch.is_some() == task.branch.is_some())
     {
-        console.warn(&format!("{0} is in force here too, and the scopes add up; to set it aside: handoff update {0} --state paused", other.id));
+        console.warn(Said::AlsoInForce(other.id.clone()));
     }
-    console.say("Next: commit it; `handoff brief` prints what the next session is given.");
+    console.tell(Said::AfterNew);
 }

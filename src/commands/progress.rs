@@ -7,10 +7,10 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Console;
-use crate::check::Standing;
+use crate::contract::Phrase;
 use crate::contract::text::{one_line, printable};
 use crate::flow::Observer;
-use crate::report::mark;
+use crate::report::Standing;
 
 pub(super) struct Progress<'a> {
     console: &'a Console,
@@ -56,7 +56,7 @@ impl Observer for Progress<'_> {
     fn ended(&self, passed: bool, what: &str) {
         self.show(&format!(
             "{} {}\n",
-            mark(if passed { Standing::Present } else { Standing::Lacking }),
+            if passed { Standing::Present } else { Standing::Lacking }.mark(),
             one_line(what)
         ));
     }
@@ -69,7 +69,7 @@ impl Observer for Progress<'_> {
 
     fn warn(&self, text: &str) {
         self.stop_spinning();
-        self.console.warn(text);
+        self.console.warn(Phrase::plain(text));
     }
 
     fn is_live(&self) -> bool {

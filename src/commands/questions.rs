@@ -3,12 +3,13 @@
 use anyhow::Result;
 use dialoguer::{Input, MultiSelect};
 
-use super::task_flags::{TaskFlags, sources};
-use crate::contract::setup::is_installed_file;
+use super::Console;
+use super::said::Said;
+use super::task_flags::{TaskFlags, patterns};
 use crate::contract::text::{one_line, shell_words};
 use crate::contract::{Asset, Problem};
 use crate::project::Project;
-use crate::tasks::uncommitted_work;
+use crate::tasks::{existing_sources, uncommitted_work};
 
 const USUAL_TESTS: [(&str, &str); 6] = [
     ("package.json", "npm test"),
@@ -20,13 +21,15 @@ const USUAL_TESTS: [(&str, &str); 6] = [
 ];
 
 /// Enter takes `default`. The question is put again until `check` accepts the answer.
-fn ask(question: &str, default: &str, check: impl Fn(&str) -> Result<()>) -> Result<String> {
-    let explain = |error: anyhow::Error| {
-        let hint = error.downcast_ref::<Problem>().and_then(|problem| problem.hint.clone());
-        one_line(&format!("{error}{}", hint.map(|hint| format!("; {hint}")).unwrap_or_default()))
-    };
+fn ask(
+    console: &Console,
+    question: Said,
+    default: &str,
+    check: impl Fn(&str) -> Result<()>,
+) -> Result<String> {
+    let explain = |error| one_line(&Problem::of(error).in_full(console.language()));
     let input = Input::<String>::new()
-        .with_prompt(question)
+        .with_prompt(console.words(question))
         .default(default.to_owned())
         .show_default(!default.is_empty());
     Ok(input
@@ -46,55 +49,58 @@ fn unless_empty(answer: String) -> Option<String> {
 }
 
 /// Only asks when the task would otherwise be a draft.
-pub(super) fn complete_task(project: &Project, flags: &mut TaskFlags) -> Result<()> {
+pub(super) fn complete_task(
+    console: &Console,
+    project: &Project,
+    flags: &mut TaskFlags,
+) -> Result<()> {
     let has_evidence = !flags.verify.is_empty() || !flags.expect.is_empty();
     if flags.goal.is_some() && !flags.sources.is_empty() && has_evidence {
         return Ok(());
     }
     let (repo, sides, anything) = (&project.repo, project.working()?, |_: &str| Ok(()));
     if flags.goal.is_none() {
-        flags.goal = unless_empty(ask("Goal", "", anything)?);
+        flags.goal = unless_empty(ask(console, Said::AskGoal, "", anything)?);
     }
     if flags.sources.is_empty() {
         let edited = uncommitted_work(project, &sides)?
             .into_iter()
-            .filter(|(path, delta)| delta.after.is_some() && !is_installed_file(path));
+            .filter(|(_, delta)| delta.after.is_some());
         let default =
             one_line(&shell_words(edited.take(5).map(|(path, _)| path.seen_from(&repo.cwd))));
-        flags.sources = words(&ask("Files to read and edit", &default, |answer| {
-            sources(project, &words(answer), &sides.after).map(drop)
+        flags.sources = words(&ask(console, Said::AskSources, &default, |answer| {
+            existing_sources(project, &patterns(project, &words(answer))?, &sides.after)
         })?);
     }
     if flags.write.is_empty() && !flags.read_only {
-        flags.write = words(&ask(
-            "What may change (files, folders, globs)",
-            &shell_words(&flags.sources),
-            |answer| super::task_flags::patterns(project, &words(answer)).map(drop),
-        )?);
+        flags.write =
+            words(&ask(console, Said::AskWrite, &shell_words(&flags.sources), |answer| {
+                patterns(project, &words(answer)).map(drop)
+            })?);
     }
     if !has_evidence {
         let usual = USUAL_TESTS
             .iter()
-            .find(|(file, _)| repo.root.join(file).exists())
+            .find(|(file, _)| repo.disk.has(file))
             .map_or("", |(_, command)| command);
-        flags.verify.extend(unless_empty(ask("Command that proves it done", usual, anything)?));
+        flags.verify.extend(unless_empty(ask(console, Said::AskVerify, usual, anything)?));
     }
     if flags.next.is_empty() {
-        flags.next.extend(unless_empty(ask("Next step (optional)", "", anything)?));
+        flags.next.extend(unless_empty(ask(console, Said::AskNext, "", anything)?));
     }
     Ok(())
 }
 
-pub(super) fn reason() -> Result<Option<String>> {
-    Ok(unless_empty(ask("Why is it paused", "", |_| Ok(()))?))
+pub(super) fn reason(console: &Console) -> Result<Option<String>> {
+    Ok(unless_empty(ask(console, Said::AskReason, "", |_| Ok(()))?))
 }
 
 /// Those of `found` that the person leaves ticked.
-pub(super) fn untick(found: Vec<Asset>) -> Result<Vec<Asset>> {
-    let choice = MultiSelect::new().with_prompt("Space unticks, Enter confirms").report(false);
+pub(super) fn untick(console: &Console, found: Vec<Asset>) -> Result<Vec<Asset>> {
+    let choice = MultiSelect::new().with_prompt(console.words(Said::AskUntick)).report(false);
     let kept = choice
         .items_checked(found.iter().map(|asset| (one_line(&asset.to_string()), true)))
         .interact_opt()?;
-    let kept = kept.ok_or_else(|| anyhow::anyhow!("cancelled; nothing was suspended"))?;
+    let kept = kept.ok_or(Problem::NothingSuspended)?;
     Ok(kept.into_iter().filter_map(|at| found.get(at).cloned()).collect())
 }

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
+use super::said::Said;
 use super::{Console, Exit, not_blank};
-use crate::contract::text::listing;
 use crate::contract::{Id, List, ListState};
 use crate::preserve::{release, typed_assets};
 use crate::project::Writer;
@@ -36,10 +36,10 @@ impl Args {
         )?;
         let path = writer.save(&records, id, &list)?;
         console.close(writer);
-        let released = list.history.last().into_iter().flat_map(|event| &event.assets);
-        console.say(match list.state {
-            ListState::Released => format!("{id} is released, and protects nothing. Commit {path}; a later commit may delete it."),
-            _ => format!("{id} no longer protects {}. Commit {path} with the change.", listing(released, 10)),
+        let released = list.history.last().into_iter().flat_map(|event| event.assets.clone());
+        console.tell(match list.state {
+            ListState::Released => Said::Released(id.clone(), path),
+            _ => Said::ReleasedInPart(id.clone(), released.collect(), path),
         });
         Ok(Exit::Passed)
     }

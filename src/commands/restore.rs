@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::said::Said;
 use super::{Console, Exit};
 use crate::contract::Id;
 use crate::preserve::{restore, typed_assets};
@@ -29,13 +30,12 @@ impl Args {
         let writer = Writer::begin(project)?;
         let restored =
             restore(&writer, &self.id, &typed_assets(project, &self.assets)?, &self.from)?;
-        restored.on_disk.iter().for_each(|path| console.say(format!("restored {path}")));
-        restored.in_index_only.iter().for_each(|path| console.say(format!("staged {path}")));
+        restored.on_disk.iter().for_each(|path| console.tell(Said::Restored(path.clone())));
+        restored.in_index_only.iter().for_each(|path| console.tell(Said::Staged(path.clone())));
         if restored.on_disk.is_empty() && restored.in_index_only.is_empty() {
-            console.say(format!("Nothing to restore: {} is intact.", self.id));
+            console.tell(Said::NothingToRestore(self.id));
         }
         console.say_where_saved(&restored.saved);
-        restored.remarks.iter().for_each(|remark| console.warn(remark));
         console.close(writer);
         Ok(Exit::Passed)
     }

@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 
+use super::said::Said;
 use super::task_flags::TaskFlags;
 use super::{Console, Exit, not_blank};
-use crate::check::{Options, TaskChoice, judge};
-use crate::contract::{Id, List, Task, TaskState};
-use crate::preserve::{resume, resume_task_id};
+use crate::check::judge_protection;
+use crate::contract::{Id, List, Task, resume_task_id};
+use crate::preserve::resume;
 use crate::project::Writer;
-use crate::tasks::hand_over;
+use crate::tasks;
 
 /// Take a paused feature up again (owner only)
 ///
@@ -40,9 +41,8 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let (owner, project, id) = (console.owner()?, &console.project()?, &self.id);
         let writer = Writer::begin(project)?;
-        let sides = project.working()?;
+        let (sides, judgement) = judge_protection(project)?;
         let records = &sides.after.records;
-        let judgement = judge(project, &sides, &Options::with(TaskChoice::NoScope))?;
         let task_id = resume_task_id(id)?;
         let mut task =
             records.find::<Task>(&task_id)?.map(|old| old.record.clone()).unwrap_or_default();
@@ -50,25 +50,19 @@ impl Args {
             .reason
             .or(self.goal.clone())
             .unwrap_or(if self.no_task { "A quick fix" } else { "Work goes on" }.to_owned());
-        TaskFlags {
+        let flags = TaskFlags {
             goal: self.goal,
             write: self.write,
             verify: self.verify,
             ..TaskFlags::default()
-        }
-        .apply(project, &sides.after, &mut task)?;
-        let list = resume(&writer, &owner, &judgement, records.get::<List>(id)?, &why, &mut task)?;
+        };
+        tasks::add_to(&mut task, flags.into_task(project, &sides.after)?);
+        let list = resume(&writer, &owner, &judgement, records.get::<List>(id)?, &why)?;
         writer.save(records, id, &list)?;
-        console.say(format!(
-            "{id} is resumed: its assets may be edited, but not deleted, moved or rewritten."
-        ));
-        if self.no_task {
-            console.say(format!("When the fix is made, pin it again: handoff suspend {id}"));
-        } else {
-            task.state =
-                if task.missing().is_empty() { TaskState::Active } else { TaskState::Draft };
-            task.branch.clone_from(&project.repo.branch);
-            hand_over(&writer, &sides, &mut task)?;
+        console.tell(Said::Resumed(id.clone(), self.no_task));
+        if !self.no_task {
+            tasks::take_up(&mut task, id, &list);
+            tasks::open(&writer, &sides, &mut task, project.repo.branch.clone(), false)?;
             let path = writer.save(records, &task_id, &task)?;
             super::new::announce(console, project, records, &task_id, &task, &path);
         }

@@ -4,9 +4,10 @@ use anyhow::Result;
 
 use super::flow_options::{Timeout, WorkerFlags, with_flow};
 use super::progress::Progress;
+use super::said::Said;
 use super::{Console, Exit};
 use crate::contract::text::one_line;
-use crate::contract::{Id, Problem, Verdict};
+use crate::contract::{Hint, Id, Problem, Verdict};
 
 /// Print what an independent auditor needs, or have one judge the work
 ///
@@ -28,9 +29,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let not_by_prompt = |refusal: Problem| {
-            refusal.hint("ask the owner to run it in their own terminal, or have another agent audit: handoff review --agent NAME")
-        };
+        let not_by_prompt = |refusal: Problem| refusal.hinted(Hint::HaveItAudited);
         let owner = self.approve.then(|| console.owner().map_err(not_by_prompt)).transpose()?;
         let progress = Progress::new(console, false);
         with_flow(console, self.id.as_ref(), &self.timeout, &progress, |flow| {
@@ -44,11 +43,7 @@ impl Args {
             };
             progress.stop_spinning();
             let is_rejected = review.verdict == Verdict::Reject;
-            console.say(format!(
-                "{} by {}.",
-                if is_rejected { "Rejected" } else { "Approved" },
-                one_line(&review.by)
-            ));
+            console.tell(Said::Reviewed(is_rejected, one_line(&review.by)));
             review
                 .findings
                 .iter()

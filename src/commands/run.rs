@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::flow_options::{Timeout, WorkerFlags, with_flow};
 use super::progress::Progress;
+use super::said::Said;
 use super::{Console, Exit};
 use crate::contract::Id;
 use crate::flow::{Flow, RunOptions, RunResult};
@@ -38,29 +39,21 @@ impl Args {
         let progress = Progress::new(console, false);
         with_flow(console, self.id.as_ref(), &self.timeout, &progress, |flow| {
             let result = flow.run(&options)?;
-            console.say(summary(flow, &result, options.fresh));
+            console.tell(summary(flow, &result, options.fresh));
             Ok(Exit::unless(!matches!(result, RunResult::Finished | RunResult::NothingToDo)))
         })
     }
 }
 
-fn summary(flow: &Flow, result: &RunResult, was_fresh: bool) -> String {
-    let id = &flow.task.id;
-    let next = format!("Next: handoff verify {id} && handoff done {id}");
+fn summary(flow: &Flow, result: &RunResult, was_fresh: bool) -> Said {
     match result {
-        RunResult::Finished => format!("Every step of {id} is finished. {next}"),
-        RunResult::NothingToDo => {
-            format!("Every step of {id} was finished already; --fresh runs them again. {next}")
-        }
-        RunResult::OutOfAttempts(step) => format!(
-            "{step} is out of attempts. Its state is kept, and the same command{} goes on from there.",
-            if was_fresh { " without --fresh" } else { "" }
-        ),
-        RunResult::CommandFailed(step) => format!(
-            "{step} is a plain command, which is never retried unasked.\n  \
-             to run it again: {}\n  if it did its work: {}",
+        RunResult::Finished => Said::RunFinished(flow.task.id.clone()),
+        RunResult::NothingToDo => Said::NothingToRun(flow.task.id.clone()),
+        RunResult::OutOfAttempts(step) => Said::OutOfAttempts(step.clone(), was_fresh),
+        RunResult::CommandFailed(step) => Said::NotRetried(
+            step.clone(),
             flow.step_command("rewind", step),
-            flow.step_command("finish", step)
+            flow.step_command("finish", step),
         ),
     }
 }

@@ -1,20 +1,21 @@
 //! `handoff step`.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::flow_options::{Timeout, with_flow};
 use super::progress::Progress;
+use super::said::Said;
 use super::task_flags::patterns;
 use super::{Console, Exit, not_blank};
-use crate::contract::text::{add_new, listing};
-use crate::contract::{Id, Problem, Step};
+use crate::contract::text::add_new;
+use crate::contract::{Id, Problem, Step, Within};
 use crate::flow::{Finish, Flow, read_output};
 use crate::project::Project;
 use crate::report;
+use crate::store::outside;
 
 /// Plan a task as steps, each checkpointed when it finishes
 #[derive(clap::Args)]
@@ -131,10 +132,10 @@ fn read_json(file: &Path) -> Result<Value> {
         if file == Path::new("-") {
             read_output(std::io::stdin())
         } else {
-            read_output(File::open(file)?)
+            read_output(outside::open(file)?)
         }
     };
-    read().with_context(|| format!("{} could not be used", file.display()))
+    read().within(|| Problem::NotUsable(file.to_owned()))
 }
 
 impl StepFlags {
@@ -143,10 +144,7 @@ impl StepFlags {
         let described = Some(std::mem::take(&mut step.goal))
             .filter(|goal| !goal.is_empty())
             .or(step.run.clone());
-        step.goal = self
-            .goal
-            .or(described)
-            .ok_or(Problem::new("a step needs a goal").hint("add --goal TEXT"))?;
+        step.goal = self.goal.or(described).ok_or(Problem::StepNeedsAGoal)?;
         add_new(&mut step.needs, self.needs);
         // An earlier step may be the one that creates a source.
         add_new(&mut step.sources, patterns(project, &self.sources)?);
@@ -168,12 +166,7 @@ fn remove(step: &mut Step, text: &str) -> Result<()> {
         .for_each(|patterns| patterns.retain(|pattern| pattern.to_string() != text));
     step.verify.retain(|command| command != text);
     step.run.take_if(|command| command == text);
-    if *step == before {
-        bail!(
-            Problem::new(format!("the step has no need, path or command `{text}`"))
-                .hint("give its exact text, with paths from the repository's root")
-        );
-    }
+    ensure!(*step != before, Problem::NotInTheStep(text.to_owned()));
     Ok(())
 }
 
@@ -198,7 +191,7 @@ impl Action {
                 let mut step = Step::default();
                 flags.apply(project, &mut step)?;
                 flow.add_step(&name, step)?;
-                console.say(format!("Added the step {name} to {task}."));
+                console.tell(Said::StepAdded(name, task.clone()));
             }
             Self::Edit { name, flags, remove: removals } => {
                 flow.edit_step(&name, |step| {
@@ -207,11 +200,11 @@ impl Action {
                         .try_for_each(|text| remove(step, text))
                         .and_then(|()| flags.apply(project, step))
                 })?;
-                console.say(format!("Changed the step {name}."));
+                console.tell(Said::StepChanged(name));
             }
             Self::Remove { name } => {
                 flow.remove_step(&name)?;
-                console.say(format!("Removed the step {name}."));
+                console.tell(Said::StepRemoved(name));
             }
             Self::Brief { name } => {
                 let plan = flow.runs.plan()?;
@@ -233,7 +226,7 @@ impl Action {
                     artifacts,
                 };
                 if let Some(failure) = flow.finish_step(&name, finish)? {
-                    console.say(format!("{failure}\n\nThe step {name} is not finished."));
+                    console.tell(Said::StepNotFinished(failure, name));
                     return Ok(Exit::Findings);
                 }
                 let plan = flow.runs.plan()?;
@@ -243,25 +236,22 @@ impl Action {
                     .map_or(format!("handoff verify {task} && handoff done {task}"), |next| {
                         flow.step_command("brief", &next.name)
                     });
-                console.say(format!("The step {name} is finished. Next: {next}"));
+                console.tell(Said::StepFinished(name, next));
             }
             Self::List { format: Format::Text } => {
-                console.print(&report::steps_text(&flow.runs.plan()?))
+                console.print(&report::steps_text(&flow.runs.plan()?, flow.language))
             }
             Self::List { format: Format::Mermaid } => {
                 console.print(&report::steps_mermaid(&flow.runs.plan()?))
             }
             Self::List { format: Format::Json } => {
-                console.json(&report::steps_json(&flow.runs.plan()?))?
+                console.document(report::steps_json(&flow.runs.plan()?))?
             }
             Self::Rewind { name, files } => {
                 let rewound = flow.rewind(&name, files)?;
-                console.say(format!("Reopened {}.", listing(&rewound.reopened, 20)));
-                rewound.put_back.iter().for_each(|path| console.say(format!("took back {path}")));
-                rewound
-                    .spared
-                    .iter()
-                    .for_each(|path| console.say(format!("left {path}, which is protected")));
+                console.tell(Said::Reopened(rewound.reopened));
+                rewound.put_back.into_iter().for_each(|path| console.tell(Said::TookBack(path)));
+                rewound.spared.into_iter().for_each(|path| console.tell(Said::Spared(path)));
                 console.say_where_saved(&rewound.saved);
             }
         }

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
+use super::said::Said;
 use super::{Console, Exit, not_blank, questions};
-use crate::check::{Options, TaskChoice, judge};
+use crate::check::judge_protection;
 use crate::code::is_test_path;
-use crate::contract::text::{add_new, count, listing};
-use crate::contract::{Asset, Id, List, Remedy, STATE_DIR};
+use crate::contract::text::{add_new, texts};
+use crate::contract::{Asset, Id, Message, Remedy, STATE_DIR};
 use crate::preserve::{
     Suspended, Suspension, named_for, relatives, schema_of, select, suspend, typed_assets,
 };
@@ -69,11 +70,11 @@ impl Args {
                 .collect::<Result<_>>()?;
             for word in &self.words {
                 let (found, unread) = named_for(project, word, &now)?;
-                unread.iter().for_each(|why| console.warn(why));
+                unread.into_iter().for_each(|why| console.warn(why));
                 add_new(
                     &mut assets,
                     if console.can_ask() && !self.dry_run {
-                        questions::untick(found)?
+                        questions::untick(console, found)?
                     } else {
                         found
                     },
@@ -81,7 +82,7 @@ impl Args {
             }
         }
         if self.dry_run {
-            console.say(format!("Would put on the list {id}:"));
+            console.tell(Said::WouldList(id.clone()));
             assets.iter().for_each(|asset| console.say(format!("  {asset}")));
             return Ok(Exit::Passed);
         }
@@ -90,12 +91,11 @@ impl Args {
             && console.can_ask()
             && !project.disk_records()?.lists.contains_key(id)
         {
-            self.reason = questions::reason()?;
+            self.reason = questions::reason(console)?;
         }
 
         let writer = Writer::begin(project)?;
-        let sides = project.working()?;
-        let judgement = judge(project, &sides, &Options::with(TaskChoice::NoScope))?;
+        let (sides, judgement) = judge_protection(project)?;
         let wish = Suspension {
             assets,
             reason: self.reason,
@@ -110,18 +110,20 @@ impl Args {
         console.close(writer);
 
         let Suspended { list, taken, newly_pinned, .. } = &suspended;
-        console.say(format!(
-            "{id} is {} and read-only: {} pinned in {path}",
-            list.state,
-            count(list.pins.len(), "file")
-        ));
+        console.tell(Said::Suspended(id.clone(), list.state, list.pins.len(), path));
         let most = if self.words.is_empty() { MOST_SHOWN } else { usize::MAX };
-        taken
-            .iter()
-            .take(most)
-            .for_each(|asset| console.say(format!("  {asset}{}", size_of(list, asset))));
+        for asset in taken.iter().take(most) {
+            let is_many = matches!(asset, Asset::Path(pattern) if pattern.is_directory() || pattern.is_glob());
+            console.say(format!(
+                "  {}",
+                console.words(Said::Asset(
+                    asset.clone(),
+                    is_many.then(|| list.pins_of(asset).count())
+                ))
+            ));
+        }
         if taken.len() > most {
-            console.say(format!("  and {} more", taken.len() - most));
+            console.say(format!("  {}", console.words(Said::More(taken.len() - most))));
         }
         if self.words.is_empty() {
             warn_of_unknown_schema(console, project, taken)?;
@@ -137,15 +139,9 @@ impl Args {
                 );
             }
             for file in project.repo.ignored(&uncommitted) {
-                console.warn(&format!("git ignores {file}, but the list cannot be committed without it: stage it with `git add -f`"));
+                console.warn(Said::PinnedButIgnored(file));
             }
-            let with = if uncommitted.is_empty() {
-                String::new()
-            } else {
-                format!(" together with {}", listing(uncommitted, 3))
-            };
-            console
-                .say(format!("Next: commit the list{with}, so that it also guards pushes and CI."));
+            console.tell(Said::AfterSuspend(uncommitted.into_iter().cloned().collect()));
         }
         Ok(Exit::Passed)
     }
@@ -162,20 +158,10 @@ fn warn_of_unknown_schema(console: &Console, project: &Project, taken: &[Asset])
             .iter()
             .all(|file| file.is_under(STATE_DIR))
         {
-            console
-                .warn(&format!("no file here mentions `{word}`, so check the spelling of {asset}"));
+            console.warn(Said::NeverMentioned(word.clone(), asset.clone()));
         }
     }
     Ok(())
-}
-
-fn size_of(list: &List, asset: &Asset) -> String {
-    match asset {
-        Asset::Path(pattern) if pattern.is_directory() || pattern.is_glob() => {
-            format!(" ({})", count(list.pins_of(asset).count(), "file"))
-        }
-        _ => String::new(),
-    }
 }
 
 fn advise(
@@ -197,15 +183,12 @@ fn advise(
         })
         .collect();
     if !implied.is_empty() {
-        console.say(format!("Its migrations also protect {}.", listing(implied, 8)));
+        console.tell(Said::AlsoProtected(texts(implied)));
     }
     let wiring: Vec<_> =
         suspended.importers.iter().filter(|path| !is_test_path(path.as_str())).collect();
     if !wiring.is_empty() {
-        console.say(format!(
-            "It is still imported by {}. That may stay or go; no new import may be added.",
-            listing(wiring, 5)
-        ));
+        console.tell(Said::StillImported(texts(wiring)));
     }
     let left_off = if look_for_relatives {
         relatives(project, id, list, &suspended.importers, now)?
@@ -213,17 +196,15 @@ fn advise(
         Vec::new()
     };
     if !left_off.is_empty() {
-        console.say("These look like part of it, and are not on the list:");
-        left_off
-            .iter()
-            .take(MOST_SHOWN)
-            .for_each(|relative| console.say(format!("  {} ({})", relative.path, relative.why)));
+        console.tell(Said::LeftOff);
+        left_off.iter().take(MOST_SHOWN).for_each(|relative| {
+            console.say(format!("  {} ({})", relative.path, relative.why.words(console.language())))
+        });
         let assets =
             left_off.iter().take(MOST_SHOWN).map(|relative| Asset::file(&relative.path)).collect();
-        console.say(format!(
-            "  to add them: {}",
-            Remedy::Suspend { list: id.clone(), assets, stage: None }.command(&project.repo.cwd)
-        ));
+        let command =
+            Remedy::Suspend { list: id.clone(), assets, stage: None }.command(&project.repo.cwd);
+        console.say(format!("  {}", console.words(Said::ToAddThem(command))));
     }
     Ok(())
 }

@@ -1,11 +1,11 @@
-//! The flags that `new` and `update` share, and what they do to a task.
+//! The flags that `new` and `update` share.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::not_blank;
-use crate::contract::text::add_new;
-use crate::contract::{Decision, Evidence, Pattern, Task};
-use crate::project::{Project, State, nearest_path};
+use crate::contract::{Boundaries, Decision, Evidence, Goal, Pattern, Progress, Task};
+use crate::project::{Project, State};
+use crate::tasks::existing_sources;
 
 #[derive(clap::Args, Default)]
 pub struct TaskFlags {
@@ -60,72 +60,38 @@ pub(super) fn patterns(project: &Project, typed: &[String]) -> Result<Vec<Patter
     typed.iter().map(|typed| Ok(project.repo.locate(typed)?)).collect()
 }
 
-/// Sources have to exist, or to have existed: a task can be the one that deleted them.
-pub(super) fn sources(project: &Project, typed: &[String], now: &State) -> Result<Vec<Pattern>> {
-    let sources = patterns(project, typed)?;
-    for source in &sources {
-        if !project.has(source, now)?
-            && project
-                .repo
-                .before_last_change(project.repo.head_commit()?, None, source.path())?
-                .is_none()
-            && !project.repo.exists(&project.repo.head_snapshot()?, source.path())?
-        {
-            bail!(nearest_path(project, source.path(), now)?);
-        }
-    }
-    Ok(sources)
-}
-
 impl TaskFlags {
-    pub fn apply(self, project: &Project, now: &State, task: &mut Task) -> Result<()> {
-        task.goal.objective = self.goal.unwrap_or(std::mem::take(&mut task.goal.objective));
-        add_new(&mut task.goal.authorized, self.allow);
-        add_new(&mut task.goal.forbidden, self.forbid);
-        add_new(&mut task.sources, sources(project, &self.sources, now)?);
-        if self.read_only {
-            task.boundaries.write = Some(Vec::new());
-        } else if !self.write.is_empty() {
-            add_new(task.boundaries.write.get_or_insert_default(), patterns(project, &self.write)?);
-        }
-        add_new(&mut task.boundaries.others, self.others);
+    /// A task that holds just what the flags say.
+    pub fn into_task(self, project: &Project, now: &State) -> Result<Task> {
+        let (sources, write) = (patterns(project, &self.sources)?, patterns(project, &self.write)?);
+        existing_sources(project, &sources, now)?;
         let decision = |text: String| match text.split_once(" :: ") {
             Some((what, why)) => Decision { what: what.to_owned(), why: Some(why.to_owned()) },
             None => Decision { what: text, why: None },
         };
-        add_new(&mut task.decisions, self.decisions.into_iter().map(decision));
-
-        let progress = &mut task.progress;
-        let is_among = |items: &[String], item: &str| {
-            items.iter().any(|other| other.trim().eq_ignore_ascii_case(item.trim()))
-        };
-        progress.remaining.retain(|item| !is_among(&self.done, item));
-        progress.blocked.retain(|item| !is_among(&self.done, item));
-        progress.done.retain(|item| !is_among(&self.next, item));
-        add_new(&mut progress.done, self.done);
-        add_new(&mut progress.remaining, self.next);
-        add_new(&mut progress.blocked, self.blocked);
-
-        let commands: Vec<_> = self
-            .verify
-            .into_iter()
-            .filter(|run| task.evidence.iter().all(|old| old.command() != Some(run)))
-            .collect();
-        add_new(
-            &mut task.evidence,
-            commands.into_iter().map(|run| Evidence { run: Some(run), expect: None }),
-        );
-        add_new(
-            &mut task.evidence,
-            self.expect.into_iter().map(|expect| Evidence { run: None, expect: Some(expect) }),
-        );
-        task.context = task
-            .context
-            .take()
-            .into_iter()
-            .chain(self.context)
-            .reduce(|text, more| format!("{}\n\n{more}", text.trim_end()));
-        task.review |= self.review;
-        Ok(())
+        let commands = self.verify.into_iter().map(|run| Evidence { run: Some(run), expect: None });
+        let manual =
+            self.expect.into_iter().map(|expect| Evidence { run: None, expect: Some(expect) });
+        Ok(Task {
+            goal: Goal {
+                objective: self.goal.unwrap_or_default(),
+                authorized: self.allow,
+                forbidden: self.forbid,
+            },
+            decisions: self.decisions.into_iter().map(decision).collect(),
+            sources,
+            progress: Progress { done: self.done, remaining: self.next, blocked: self.blocked },
+            boundaries: Boundaries {
+                write: (self.read_only || !write.is_empty()).then_some(write),
+                others: self.others,
+            },
+            evidence: commands.chain(manual).collect(),
+            review: self.review,
+            context: self
+                .context
+                .into_iter()
+                .reduce(|text, more| format!("{}\n\n{more}", text.trim_end())),
+            ..Task::default()
+        })
     }
 }

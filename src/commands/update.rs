@@ -1,13 +1,14 @@
 //! `handoff update`.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::task_flags::TaskFlags;
+use super::said::Said;
+use super::task_flags::{TaskFlags, patterns};
 use super::{Console, Exit, not_blank};
-use crate::contract::text::listing;
-use crate::contract::{Id, Pattern, Problem, Task, TaskState};
-use crate::project::{Project, Writer};
-use crate::tasks::hand_over;
+use crate::contract::{Id, TaskState};
+use crate::project::Writer;
+use crate::tasks;
+use crate::tasks::Update;
 
 /// Add to a handoff package, or change its state
 #[derive(clap::Args)]
@@ -20,6 +21,9 @@ pub struct Args {
     /// Take out the item, path or command with exactly this text
     #[arg(long, value_name = "TEXT")]
     remove: Vec<String>,
+    /// Stop guarding the uncommitted work that was inherited in this file or folder
+    #[arg(long, value_name = "PATH")]
+    give_up: Vec<String>,
     /// Put the task in force on this branch only
     #[arg(long, value_name = "NAME", value_parser = not_blank)]
     branch: Option<String>,
@@ -41,77 +45,24 @@ impl Args {
         let sides = project.working()?;
         let records = &sides.after.records;
         let old = records.task(self.id.as_ref(), project.branch())?;
-        let (id, mut task) = (&old.id, old.record.clone());
-        if self.state == Some(TaskState::Done) {
-            bail!(
-                Problem::new("a task is not done just by saying so")
-                    .hint(format!("prove it: handoff verify {id} && handoff done {id}"))
-            );
-        }
-        self.remove.iter().try_for_each(|text| remove(project, id, &mut task, text))?;
-        self.flags.apply(project, &sides.after, &mut task)?;
-        task.branch = self.branch.or(task.branch).filter(|_| !self.any_branch);
-        task.state = self.state.unwrap_or(task.state);
-        let missing = task.missing();
-        if task.state == TaskState::Active
-            && !missing.is_empty()
-            && (old.state != TaskState::Active || missing.len() > old.missing().len())
-        {
-            let problem = Problem::new(format!(
-                "an active task needs {}",
-                listing(missing.iter().map(|(what, _)| what), 3)
-            ));
-            bail!(
-                problem.hint(format!("add {}", listing(missing.iter().map(|(_, flag)| flag), 3)))
-            );
-        }
-        let is_activated = old.state == TaskState::Draft && task.state == TaskState::Active;
-        if self.hand_over || is_activated {
-            hand_over(&writer, &sides, &mut task)?;
-        }
-        let path = writer.save(records, id, &task)?;
+        let update = Update {
+            more: self.flags.into_task(project, &sides.after)?,
+            remove: self.remove,
+            give_up: patterns(project, &self.give_up)?,
+            branch: self.branch.or(old.branch.clone()).filter(|_| !self.any_branch),
+            state: self.state,
+            hand_over: self.hand_over,
+        };
+        let task = tasks::update(&writer, &sides, old, update)?;
+        let path = writer.save(records, &old.id, &task)?;
         console.close(writer);
-        match task == old.record {
-            true => console.say(format!("{path} already says that.")),
-            false if is_activated || task.state == TaskState::Draft => {
-                super::new::announce(console, project, records, id, &task, &path)
+        match (old.state, task.state) {
+            _ if task == old.record => console.tell(Said::AlreadySays(path)),
+            (TaskState::Draft, TaskState::Active) | (_, TaskState::Draft) => {
+                super::new::announce(console, project, records, &old.id, &task, &path)
             }
-            false => console.say(format!("Updated {path}.")),
+            _ => console.tell(Said::Updated(path)),
         }
         Ok(Exit::Passed)
     }
-}
-
-fn remove(project: &Project, id: &Id, task: &mut Task, text: &str) -> Result<()> {
-    let before = task.clone();
-    let typed = project.repo.locate(text).ok();
-    let is_it = |pattern: &Pattern| {
-        pattern.to_string() == text
-            || typed.as_ref().is_some_and(|typed| typed.path() == pattern.path())
-    };
-    let Task { goal, progress, boundaries, .. } = task;
-    for items in [
-        &mut goal.authorized,
-        &mut goal.forbidden,
-        &mut progress.done,
-        &mut progress.remaining,
-        &mut progress.blocked,
-        &mut boundaries.others,
-    ] {
-        items.retain(|item| item != text);
-    }
-    boundaries
-        .write
-        .iter_mut()
-        .chain([&mut task.sources])
-        .for_each(|patterns| patterns.retain(|pattern| !is_it(pattern)));
-    task.decisions.retain(|decision| decision.what != text);
-    task.evidence.retain(|evidence| evidence.label() != Some(text));
-    if *task == before {
-        bail!(
-            Problem::new(format!("{id} has no item `{text}`"))
-                .hint(format!("give its exact text; `handoff show {id}` lists them"))
-        );
-    }
-    Ok(())
 }

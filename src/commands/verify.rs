@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::flow_options::{Timeout, with_flow};
 use super::progress::Progress;
+use super::said::Said;
 use super::{Console, Exit, not_blank};
 use crate::contract::Id;
 
@@ -26,15 +27,12 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         with_flow(console, self.id.as_ref(), &self.timeout, &Progress::new(console, true), |flow| {
             for text in &self.attest {
-                console.say(format!("Attested for this content: {}", flow.attest(text)?));
+                console.tell(Said::Attested(flow.attest(text)?.to_owned()));
             }
             let failed = self.attest.is_empty() && !flow.verify(true)?.is_empty();
             let open = flow.awaiting_attestation()?;
             open.iter().for_each(|check| {
-                console.say(format!(
-                    "To check by hand: {check}\n  then: handoff verify {} --attest 'what you saw'",
-                    flow.task.id
-                ))
+                console.tell(Said::CheckByHand((*check).to_owned(), flow.task.id.clone()))
             });
             let proved_nothing = self.attest.is_empty()
                 && !open.is_empty()

@@ -37,9 +37,10 @@ impl Asset {
         text: &str,
         locate: impl Fn(&str) -> Result<Pattern, Problem>,
     ) -> Result<Self, Problem> {
+        let locate = |path: &str| locate(&path.replace(":\\:", "::").replace(":\\:", "::"));
         if let Some((file, name)) = text.split_once("::") {
             if name.trim().is_empty() {
-                return Err(Problem::new(format!("`{text}` has no name after `::`")));
+                return Err(Problem::NoNameAfterColons(text.to_owned()));
             }
             return Ok(Self::Definition {
                 file: locate(file.trim_end())?.path().clone(),
@@ -50,11 +51,11 @@ impl Asset {
         let (kind, name) = lower.split_once(':').unwrap_or_default();
         let mut parts =
             name.rsplit('.').map(|part| part.trim().trim_matches(['"', '`']).to_owned());
-        let mut part = |form: &str| {
+        let mut part = |form| {
             parts
                 .next()
                 .filter(|part| !part.is_empty())
-                .ok_or_else(|| Problem::new(format!("`{text}` is not of the form {form}")))
+                .ok_or_else(|| Problem::NotOfTheForm(text.to_owned(), form))
         };
         match kind {
             "table" => Ok(Self::Schema(SchemaName { table: part("table:NAME")?, column: None })),
@@ -68,6 +69,15 @@ impl Asset {
 
     pub fn file(path: &RepoPath) -> Self {
         Self::Path(path.clone().into())
+    }
+
+    /// The path as it is written, unless that is as a folder.
+    pub fn exact_file(&self) -> Option<&RepoPath> {
+        match self {
+            Self::Path(pattern) => (!pattern.is_directory()).then_some(pattern.path()),
+            Self::Definition { file, .. } => Some(file),
+            Self::Schema(_) => None,
+        }
     }
 
     /// Whether the file is, or holds, this asset.
@@ -89,9 +99,17 @@ impl Asset {
 
     /// How to type this asset in the directory `from`.
     pub fn seen_from(&self, from: &RepoPath) -> String {
+        // A file's own name must not read as a definition, a table or a column.
+        let escaped = |path: String| {
+            let is_schema =
+                ["table:", "column:"].iter().any(|kind| path.to_lowercase().starts_with(kind));
+            format!("{}{path}", if is_schema { "./" } else { "" })
+                .replace("::", ":\\:")
+                .replace("::", ":\\:")
+        };
         match self {
-            Self::Path(pattern) => pattern.seen_from(from),
-            Self::Definition { file, name } => format!("{}::{name}", file.seen_from(from)),
+            Self::Path(pattern) => escaped(pattern.seen_from(from)),
+            Self::Definition { file, name } => format!("{}::{name}", escaped(file.seen_from(from))),
             Self::Schema(name) => name.to_string(),
         }
     }

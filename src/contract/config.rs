@@ -38,7 +38,7 @@ keywords! {
 pub struct Config {
     /// The record format.
     pub version: u32,
-    /// The language of briefs and of the block in AGENTS.md.
+    /// The language of messages, briefs and the block in AGENTS.md.
     pub language: Language,
     /// Globs that are inside every task's scope. Lock files by default.
     #[serde(deserialize_with = "items")]

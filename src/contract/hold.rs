@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Action, Asset, AssetSet, Entry, Event, List, ListState, Pins, Target};
+use super::{
+    Action, Asset, AssetSet, Entry, Event, List, ListState, Pins, Target, keywords, worded,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -176,3 +178,19 @@ impl<'a> Reach<'a> {
         true
     }
 }
+
+keywords! {
+    /// How an asset stands against its list.
+    Condition {
+        Intact = "intact",
+        Deleted = "deleted",
+        Modified = "modified",
+        Rewritten = "rewritten",
+        Unchecked = "not checked",
+        Unpinned = "not pinned",
+        Guarded = "guarded",
+        Released = "released",
+        Weakened = "weakened",
+    }
+}
+worded!(Condition);

@@ -32,9 +32,7 @@ impl FromStr for Id {
             || text.len() > MAX_BYTES
             || !text.chars().all(allowed)
         {
-            return Err(Problem::new(format!(
-                "`{text}` is not an id: use letters, digits, `-` and `_`, at most {MAX_BYTES} bytes, not starting with `-`"
-            )));
+            return Err(Problem::NotAnId(text.to_owned(), MAX_BYTES));
         }
         Ok(Self(text.to_owned()))
     }

@@ -1,5 +1,6 @@
 //! Reads records as people type them: one value where a list is due, a keyword in any letter case.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
@@ -9,6 +10,8 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{
     Deserialize, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor,
 };
+
+use super::Problem;
 
 /// Stores a type as the text that `FromStr` reads and `$stored` writes.
 macro_rules! stored_as_text {
@@ -35,6 +38,10 @@ macro_rules! keywords {
         $(#[$meta])*
         pub enum $name { $($(#[$variant_meta])* $variant),+ }
 
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+        }
+
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(match self { $(Self::$variant => $word),+ })
@@ -47,7 +54,7 @@ macro_rules! keywords {
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 match text.trim().to_lowercase().as_str() {
                     $($word $(| $alias)* => Ok(Self::$variant),)+
-                    _ => Err(Self::Err::new(format!("`{text}` is not one of {}", [$($word),+].join(", ")))),
+                    _ => Err(Self::Err::NotOneOf(text.to_owned(), $crate::contract::text::texts(Self::ALL))),
                 }
             }
         }
@@ -66,15 +73,26 @@ macro_rules! keywords {
     };
 }
 
-pub(super) use {keywords, stored_as_text};
+pub(crate) use {keywords, stored_as_text};
+
+thread_local! {
+    /// serde passes an error on as English text alone, so the typed one waits here.
+    static REJECTED: Cell<Option<Problem>> = const { Cell::new(None) };
+}
+
+/// Why a value was refused, if that is what a parser's `message` ends with.
+pub fn rejection_in(message: &str) -> Option<Problem> {
+    let problem = REJECTED.take()?;
+    Some(Problem::InKey(message.strip_suffix(&problem.to_string())?.to_owned(), problem.into()))
+}
 
 /// Parses inside the visitor, because only there does the reader know which line to blame.
-pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: fmt::Display>>(
+pub fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = Problem>>(
     from: D,
 ) -> Result<T, D::Error> {
     struct Parsed<T>(PhantomData<T>);
 
-    impl<T: FromStr<Err: fmt::Display>> Visitor<'_> for Parsed<T> {
+    impl<T: FromStr<Err = Problem>> Visitor<'_> for Parsed<T> {
         type Value = T;
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -82,7 +100,10 @@ pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: fmt::Display>>(
         }
 
         fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
-            text.parse().map_err(E::custom)
+            text.parse().map_err(|problem: Problem| {
+                REJECTED.set(Some(problem.clone()));
+                E::custom(problem)
+            })
         }
     }
 

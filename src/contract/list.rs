@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::lenient::{items, keywords, unique_map};
-use super::{Asset, AssetSet, Entry, FORMAT_VERSION, Level, Moment, Record, RecordKind, RepoPath};
+use super::{
+    Asset, AssetSet, Entry, FORMAT_VERSION, Level, Moment, Record, RecordKind, RepoPath, worded,
+};
 
 pub type Pins = BTreeMap<RepoPath, Entry>;
 
@@ -21,6 +23,8 @@ keywords! {
     }
 }
 
+worded!(ListState);
+
 impl ListState {
     pub fn level(self) -> Option<Level> {
         match self {
@@ -34,6 +38,8 @@ impl ListState {
 keywords! {
     Action { Suspend = "suspend", Resume = "resume", Accept = "accept", Release = "release" }
 }
+
+worded!(Action);
 
 /// The read-only list of a paused feature's assets.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -114,6 +120,14 @@ impl Default for List {
 }
 
 impl List {
+    pub fn is_live(&self) -> bool {
+        self.state.level().is_some()
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.state.level() == Some(Level::ReadOnly)
+    }
+
     /// The next history entry. It sorts after every present one even if this machine's clock is behind.
     pub fn next_event(&self, action: Action, signature: &Signature, why: &str) -> Event {
         let at =

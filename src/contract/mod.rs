@@ -1,12 +1,12 @@
 //! The plain types that records hold, and how they change. Nothing here does I/O.
 
 mod asset;
-mod client;
 mod config;
-mod finding;
+mod fact;
 mod hold;
 mod id;
-mod lenient;
+pub mod json;
+pub mod lenient;
 mod list;
 mod moment;
 mod note;
@@ -22,22 +22,28 @@ mod step;
 mod task;
 pub mod template;
 pub mod text;
+pub mod words;
 
 pub use asset::{Asset, AssetSet, SchemaName, Target};
-pub use client::Client;
 pub use config::{Config, Language, RuleLevel};
-pub use finding::{Excerpt, Fault, Finding, Severity};
-pub use hold::{Hold, Holds, Level, in_order};
+pub use fact::{Phrase, ToFact};
+pub use hold::{Condition, Hold, Holds, Level, in_order};
 pub use id::Id;
+pub(crate) use lenient::keywords;
 pub use list::{Action, Event, List, ListState, Pins, Signature};
 pub use moment::Moment;
 pub use note::{Note, NoteHeader, Recall};
-pub use path::RepoPath;
+pub use path::{RepoPath, os_string};
 pub use pattern::Pattern;
-pub use pin::{Delta, Entry, Inherited, Mode, ObjectId};
-pub use problem::Problem;
+pub use pin::{ContentId, Delta, Entry, Inherited, Mode, ObjectId, StandIn};
+pub use problem::{Hint, Problem, Sought, Within};
 pub use record::{FORMAT_VERSION, LOCAL_DIR, NOTES_DIR, RUNS_DIR, Record, RecordKind, STATE_DIR};
 pub use remedy::{Remedy, Staging, Widening};
 pub use run::{EvidenceLog, Freshness, Proof, Review, Verdict, Verdicts};
 pub use step::{Checkpoint, Plan, PlannedStep, Step, StepProgress, StepState};
-pub use task::{Decision, Evidence, Task, TaskState, in_force};
+pub use task::{
+    Boundaries, Decision, Evidence, Goal, Need, Progress, Task, TaskState, in_force, resume_task_id,
+};
+pub use template::Page;
+pub use words::Message;
+pub(crate) use words::{messages, worded};

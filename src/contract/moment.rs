@@ -35,9 +35,7 @@ impl FromStr for Moment {
     fn from_str(text: &str) -> Result<Self, Problem> {
         let in_utc = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
         let time = text.parse().ok().or_else(in_utc);
-        time.map(Self).ok_or_else(|| {
-            Problem::new(format!("`{text}` is not a time such as 2026-03-02T09:30:00Z"))
-        })
+        time.map(Self).ok_or_else(|| Problem::NotATime(text.to_owned()))
     }
 }
 

@@ -34,12 +34,10 @@ impl Default for NoteHeader {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Note {
     pub id: Id,
-    #[serde(skip)]
     pub file: RepoPath,
-    #[serde(flatten)]
     pub header: NoteHeader,
     pub text: String,
 }

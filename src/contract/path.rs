@@ -1,7 +1,9 @@
 //! A path inside the working tree, relative to its root.
 
 use std::borrow::{Borrow, Cow};
+use std::ffi::OsString;
 use std::fmt::{self, Write};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::Problem;
@@ -48,9 +50,19 @@ impl RepoPath {
         self.0.chars().flat_map(bytes).collect()
     }
 
+    /// A path that the program itself spells.
+    pub fn known(path: &str) -> Self {
+        Self(path.to_owned())
+    }
+
+    /// The name as the file system knows it, from the root.
+    pub fn to_path(&self) -> PathBuf {
+        os_string(&self.to_git()).into()
+    }
+
     /// Follows `typed`, which may use `\`, `.` and `..`, from this directory.
     pub fn resolve(&self, typed: &str) -> Result<Self, Problem> {
-        let outside = || Problem::new(format!("`{typed}` is outside the working tree"));
+        let outside = || Problem::OutsideTheTree(typed.to_owned());
         if is_absolute(typed) {
             return Err(outside());
         }
@@ -115,10 +127,20 @@ impl RepoPath {
         let typed = up.chain(self.segments().skip(shared)).collect::<Vec<_>>().join("/");
         match typed.as_str() {
             "" => ".".to_owned(),
-            _ if typed.starts_with('-') => format!("./{typed}"),
+            _ if typed.starts_with('-') || is_absolute(&typed) => format!("./{typed}"),
             _ => typed,
         }
     }
+}
+
+#[cfg(unix)]
+pub fn os_string(bytes: &[u8]) -> OsString {
+    std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec())
+}
+
+#[cfg(not(unix))]
+pub fn os_string(bytes: &[u8]) -> OsString {
+    String::from_utf8_lossy(bytes).into_owned().into()
 }
 
 fn raw_byte(c: char) -> Option<u8> {
@@ -135,7 +157,7 @@ impl FromStr for RepoPath {
 
     fn from_str(text: &str) -> Result<Self, Problem> {
         if text.trim().is_empty() {
-            return Err(Problem::new("a path is empty"));
+            return Err(Problem::EmptyPath);
         }
         Self::default().resolve(text)
     }

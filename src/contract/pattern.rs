@@ -12,20 +12,34 @@ const WITHIN_SEGMENTS: glob::MatchOptions = glob::MatchOptions {
     require_literal_leading_dot: false,
 };
 
+const MAX_ALTERNATIVES: usize = 256;
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, schemars::JsonSchema)]
 #[schemars(with = "String")]
 pub struct Pattern {
     path: RepoPath,
     /// Written with a trailing `/`.
     directory: bool,
-    glob: Option<glob::Pattern>,
+    /// One for each alternative of its braces; none for a plain path.
+    globs: Vec<glob::Pattern>,
 }
 
 impl Pattern {
     pub fn new(path: RepoPath, directory: bool) -> Self {
-        let glob = is_wild(path.as_str())
-            .then(|| path.segments().map(glob_segment).collect::<Vec<_>>().join("/"));
-        Self { glob: glob.and_then(|text| glob::Pattern::new(&text).ok()), directory, path }
+        let spelled = alternatives(path.as_str())
+            .filter(|all| all.len() > 1 || path.as_str().contains(['*', '?']));
+        let glob = |text: &String| {
+            glob::Pattern::new(&text.split('/').map(glob_segment).collect::<Vec<_>>().join("/"))
+                .ok()
+        };
+        Self { globs: spelled.iter().flatten().filter_map(glob).collect(), directory, path }
+    }
+
+    /// What a person wrote as `text`, which leads to `path`.
+    pub fn typed(text: &str, path: RepoPath) -> Result<Self, Problem> {
+        alternatives(path.as_str())
+            .ok_or_else(|| Problem::TooManyAlternatives(text.to_owned(), MAX_ALTERNATIVES))?;
+        Ok(Self::new(path, text.ends_with(['/', '\\'])))
     }
 
     pub fn path(&self) -> &RepoPath {
@@ -33,7 +47,7 @@ impl Pattern {
     }
 
     pub fn is_glob(&self) -> bool {
-        self.glob.is_some()
+        !self.globs.is_empty()
     }
 
     pub fn is_directory(&self) -> bool {
@@ -44,21 +58,23 @@ impl Pattern {
     pub fn base(&self) -> RepoPath {
         self.path
             .segments()
-            .take_while(|segment| !is_wild(segment))
+            .take_while(|segment| !self.is_glob() || !segment.contains(['*', '?', '{']))
             .fold(RepoPath::default(), |base, s| base.join(s))
     }
 
     pub fn covers(&self, file: &RepoPath) -> bool {
-        if file.is_under(self.path.as_str()) {
-            return true;
-        }
-        let Some(glob) = &self.glob else { return false };
-        // A matched directory covers all below it, but `dir/*` would then mean the same as `dir/**`.
-        let depth = if self.path.name() == "*" && !self.directory { 1 } else { usize::MAX };
-        let candidates = file.ancestors().skip(usize::from(self.directory)).take(depth);
-        candidates
-            .filter(|path| !path.is_empty())
-            .any(|path| glob.matches_with(path, WITHIN_SEGMENTS))
+        let matches = |glob: &glob::Pattern| {
+            // A matched directory covers all below it, but `dir/*` would then mean the same as `dir/**`.
+            let is_one_level = glob.as_str().rsplit('/').next() == Some("*") && !self.directory;
+            let candidates = file
+                .ancestors()
+                .skip(usize::from(self.directory))
+                .take(if is_one_level { 1 } else { usize::MAX });
+            candidates
+                .filter(|path| !path.is_empty())
+                .any(|path| glob.matches_with(path, WITHIN_SEGMENTS))
+        };
+        file.is_under(self.path.as_str()) || self.globs.iter().any(matches)
     }
 
     /// How to type this pattern in the directory `from`.
@@ -67,8 +83,32 @@ impl Pattern {
     }
 }
 
-fn is_wild(text: &str) -> bool {
-    text.contains(['*', '?'])
+/// `a.{ts,tsx}` is `a.ts` and `a.tsx`. Braces without a comma are part of a name. `None` past the limit.
+fn alternatives(text: &str) -> Option<Vec<String>> {
+    let (mut done, mut pending) = (Vec::new(), vec![text.to_owned()]);
+    while let Some(text) = pending.pop() {
+        let innermost = text.match_indices('}').find_map(|(close, _)| {
+            let (head, inside) = text.get(..close)?.rsplit_once('{')?;
+            (inside.contains(',') && !inside.contains('}')).then_some((
+                head,
+                inside,
+                text.get(close + 1..)?,
+            ))
+        });
+        match innermost {
+            Some((head, inside, tail)) => pending.extend(
+                inside
+                    .split(',')
+                    .take(MAX_ALTERNATIVES + 1)
+                    .map(|one| format!("{head}{one}{tail}")),
+            ),
+            None => done.push(text),
+        }
+        if done.len() + pending.len() > MAX_ALTERNATIVES {
+            return None;
+        }
+    }
+    Some(done)
 }
 
 /// The glob library reads `[` as a class and takes `**` only as a whole segment.
@@ -93,7 +133,7 @@ impl FromStr for Pattern {
     type Err = Problem;
 
     fn from_str(text: &str) -> Result<Self, Problem> {
-        Ok(Self::new(text.parse()?, text.ends_with(['/', '\\'])))
+        Self::typed(text, text.parse()?)
     }
 }
 
@@ -128,6 +168,12 @@ mod tests {
             ("app/[id]/*.tsx", "app/i/page.tsx", false),
             ("补?.ts", "补贴.ts", true),
             (".", "a/b", true),
+            ("src/*.{ts,tsx}", "src/a.tsx", true),
+            ("src/*.{ts,tsx}", "src/a.js", false),
+            ("{src/{a,b},tests}", "src/b/c.ts", true),
+            ("{src,tests}/*", "tests/a/b.ts", false),
+            ("{{name}}/a.py", "name/a.py", false),
+            ("{a,b}.ts", "{a,b}.ts", true),
         ] {
             let found = pattern.parse::<Pattern>().unwrap().covers(&file.parse().unwrap());
             assert_eq!(found, covered, "{pattern} and {file}");

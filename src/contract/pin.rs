@@ -3,8 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Problem;
+use serde::{Deserialize, Serialize};
+
 use super::lenient::stored_as_text;
+use super::{Problem, messages};
 
 /// The id of a blob, tree or commit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, schemars::JsonSchema)]
@@ -50,9 +52,7 @@ impl FromStr for ObjectId {
     type Err = Problem;
 
     fn from_str(text: &str) -> Result<Self, Problem> {
-        Self::from_hex(text.as_bytes()).ok_or_else(|| {
-            Problem::new(format!("`{text}` is not a full git object id (40 or 64 hex digits)"))
-        })
+        Self::from_hex(text.as_bytes()).ok_or_else(|| Problem::NotAnObjectId(text.to_owned()))
     }
 }
 
@@ -64,12 +64,14 @@ impl fmt::Display for ObjectId {
 
 stored_as_text!(ObjectId, ToString::to_string);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Mode {
-    File,
-    Executable,
-    Symlink,
-    Submodule,
+messages! {
+    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
+    pub Mode {
+        File,
+        Executable,
+        Symlink,
+        Submodule,
+    }
 }
 
 impl Mode {
@@ -93,18 +95,19 @@ impl Mode {
         }
     }
 
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::File => "a plain file",
-            Self::Executable => "an executable file",
-            Self::Symlink => "a symbolic link",
-            Self::Submodule => "a submodule",
-        }
-    }
-
     pub fn is_regular(self) -> bool {
         matches!(self, Self::File | Self::Executable)
     }
+}
+
+/// Names a file that has not been read, by its path, size and time. Git knows no such object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StandIn(pub ObjectId);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ContentId {
+    Blob(ObjectId),
+    StandIn(StandIn),
 }
 
 /// One file's content. Stored in a record, it is a pin.
@@ -112,12 +115,24 @@ impl Mode {
 #[schemars(with = "String")]
 pub struct Entry {
     pub mode: Mode,
-    pub blob: ObjectId,
+    pub id: ContentId,
 }
 
 impl Entry {
+    pub fn new(mode: Mode, blob: ObjectId) -> Self {
+        Self { mode, id: ContentId::Blob(blob) }
+    }
+
     pub fn from_git(mode: &[u8], hex: &[u8]) -> Option<Self> {
-        Some(Self { mode: Mode::from_octal(mode)?, blob: ObjectId::from_hex(hex)? })
+        Some(Self::new(Mode::from_octal(mode)?, ObjectId::from_hex(hex)?))
+    }
+
+    /// The id for git or a record, which a stand-in must never reach.
+    pub fn blob(self) -> Result<ObjectId, Problem> {
+        match self.id {
+            ContentId::Blob(blob) => Ok(blob),
+            ContentId::StandIn(_) => Err(Problem::NotRead),
+        }
     }
 }
 
@@ -126,24 +141,33 @@ impl FromStr for Entry {
 
     fn from_str(text: &str) -> Result<Self, Problem> {
         let (mode, hex) = text.split_once(' ').unwrap_or((Mode::File.octal(), text));
-        Self::from_git(mode.as_bytes(), hex.trim().as_bytes()).ok_or_else(|| {
-            Problem::new(format!(
-                "`{text}` is not a pin: a full blob id, after the mode unless 100644"
-            ))
-        })
+        Self::from_git(mode.as_bytes(), hex.trim().as_bytes())
+            .ok_or_else(|| Problem::NotAPin(text.to_owned()))
     }
 }
 
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (ContentId::Blob(id) | ContentId::StandIn(StandIn(id))) = self.id;
         match self.mode {
-            Mode::File => self.blob.fmt(f),
-            mode => write!(f, "{} {}", mode.octal(), self.blob),
+            Mode::File => id.fmt(f),
+            mode => write!(f, "{} {id}", mode.octal()),
         }
     }
 }
 
-stored_as_text!(Entry, ToString::to_string);
+impl Serialize for Entry {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.blob().map_err(serde::ser::Error::custom)?;
+        to.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Entry {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        super::lenient::parsed(from)
+    }
+}
 
 /// What one path held before and after a change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -169,6 +193,17 @@ impl FromStr for Inherited {
     }
 }
 
-stored_as_text!(Inherited, |inherited| inherited
-    .0
-    .map_or("deleted".to_owned(), |entry| entry.to_string()));
+impl Serialize for Inherited {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Some(entry) => entry.serialize(to),
+            None => to.serialize_str("deleted"),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Inherited {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        super::lenient::parsed(from)
+    }
+}

@@ -1,11 +1,9 @@
 //! What tasks and lists have in common: a format version and a place under `.handoff/`.
 
-use std::fmt;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Id, RepoPath};
+use super::{Id, RepoPath, keywords, worded};
 
 /// The newest record format that this build reads.
 pub const FORMAT_VERSION: u32 = 1;
@@ -16,11 +14,8 @@ pub const RUNS_DIR: &str = ".handoff/runs";
 /// Logs and other files that only make sense on one machine. Git ignores it.
 pub const LOCAL_DIR: &str = ".handoff/runs/.local";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum RecordKind {
-    Task,
-    List,
-}
+keywords! { RecordKind { Task = "task", List = "list" } }
+worded!(RecordKind);
 
 impl RecordKind {
     pub fn folder(self) -> &'static str {
@@ -37,15 +32,6 @@ impl RecordKind {
     /// Where a command creates the record. One written by hand may end in `.yml` instead.
     pub fn path(self, id: &Id) -> RepoPath {
         self.dir().join(&format!("{id}.yaml"))
-    }
-}
-
-impl fmt::Display for RecordKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Task => "task",
-            Self::List => "list",
-        })
     }
 }
 

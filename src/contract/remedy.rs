@@ -24,6 +24,11 @@ pub enum Remedy {
         assets: Vec<Asset>,
         from: Vec<ObjectId>,
     },
+    /// Naming no assets puts back the whole safety copy.
+    RestoreCopy {
+        copy: Id,
+        assets: Vec<Asset>,
+    },
     /// `lost` is set when the change also removes the task, with the commit that has it unless HEAD does.
     Widen {
         task: Id,
@@ -51,17 +56,21 @@ pub enum Remedy {
     Verify {
         task: Id,
     },
+    Reopen {
+        task: Id,
+    },
 }
 
 impl Remedy {
     fn assets_mut(&mut self) -> Option<&mut Vec<Asset>> {
         match self {
             Self::Restore { assets, .. }
+            | Self::RestoreCopy { assets, .. }
             | Self::Widen { assets, .. }
             | Self::Suspend { assets, .. }
             | Self::Accept { assets, .. }
             | Self::Release { assets, .. } => Some(assets),
-            Self::Resume { .. } | Self::Verify { .. } => None,
+            Self::Resume { .. } | Self::Verify { .. } | Self::Reopen { .. } => None,
         }
     }
 
@@ -81,8 +90,10 @@ impl Remedy {
     /// The shell command, to be run in the directory `cwd`.
     pub fn command(&self, cwd: &RepoPath) -> String {
         let handoff = |verb: &str, id: &Id, flag: Option<&str>, assets: &[Asset]| {
-            let typed = assets.iter().flat_map(|asset| {
-                flag.map(str::to_owned).into_iter().chain([asset.seen_from(cwd)])
+            let typed = assets.iter().flat_map(|asset| match (flag, asset) {
+                // A flag takes a plain path, in which nothing needs escaping.
+                (Some(flag), Asset::Path(pattern)) => vec![flag.to_owned(), pattern.seen_from(cwd)],
+                _ => vec![asset.seen_from(cwd)],
             });
             shell_words(
                 ["handoff".to_owned(), verb.to_owned(), id.to_string()].into_iter().chain(typed),
@@ -124,6 +135,8 @@ impl Remedy {
             Self::Release { list, assets } => {
                 handoff("release", list, None, assets) + " --reason WHY"
             }
+            Self::RestoreCopy { copy, assets } => handoff("restore", copy, None, assets),
+            Self::Reopen { task } => handoff("update", task, None, &[]) + " --state active",
             Self::Resume { list } => handoff("resume", list, None, &[]),
             Self::Verify { task } => handoff("verify", task, None, &[]),
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lenient::keywords;
-use super::{Evidence, Moment, ObjectId, Task};
+use super::{Evidence, Moment, ObjectId, Task, worded};
 
 /// The latest result of each piece of evidence.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ keywords! {
     /// From the worst to the best.
     Freshness { Failing = "failing", Missing = "not run", Stale = "stale", Passing = "passing" }
 }
+
+worded!(Freshness);
 
 impl EvidenceLog {
     pub fn record(&mut self, proof: Proof) {

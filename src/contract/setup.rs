@@ -1,28 +1,24 @@
 //! The files that `init` and `install` write.
 
-use super::{Client, RepoPath};
+use anyhow::{Result, bail};
+
+use super::Problem;
 
 pub const GIT_HOOKS: [&str; 3] = ["pre-commit", "pre-merge-commit", "pre-push"];
 /// Added to the name of someone else's hook, which is moved aside and still run.
 pub const KEPT_HOOK_SUFFIX: &str = ".before-handoff";
 pub const INSTRUCTIONS: &str = "AGENTS.md";
-pub const CLAUDE_INSTRUCTIONS: &str = "CLAUDE.md";
 pub const GITHUB_WORKFLOW: &str = ".github/workflows/handoff.yml";
 pub const GITLAB_CI: &str = ".gitlab-ci.yml";
 pub const PRE_COMMIT_CONFIGS: [&str; 2] = [".pre-commit-config.yaml", ".pre-commit-config.yml"];
 pub const LEFTHOOK_CONFIGS: [&str; 4] =
     ["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"];
 
-/// Setting the guard up is within every task's scope.
-pub fn is_installed_file(path: &RepoPath) -> bool {
-    let single = [INSTRUCTIONS, CLAUDE_INSTRUCTIONS, GITHUB_WORKFLOW, GITLAB_CI];
-    let mut files = single
-        .into_iter()
-        .chain(PRE_COMMIT_CONFIGS)
-        .chain(LEFTHOOK_CONFIGS)
-        .chain(Client::ALL.map(Client::hook_file));
-    files.any(|file| file == path.as_str())
-        || GIT_HOOKS.contains(&path.name().trim_end_matches(KEPT_HOOK_SUFFIX))
+/// Whether one of the first lines says that `install` wrote the whole file.
+pub fn is_signed(text: &str) -> bool {
+    text.lines()
+        .take(2)
+        .any(|line| line.starts_with(['#', '/']) && line.contains(" Written by `handoff install "))
 }
 
 /// How many times a hook file calls `handoff`. An edit that lowers this switches a guard off.
@@ -35,4 +31,81 @@ pub fn hook_calls(text: &str) -> usize {
             .sum::<usize>()
     })
     .sum()
+}
+
+/// The lines around our text in someone else's file.
+#[derive(Clone, Copy)]
+pub struct Markers {
+    pub begin: &'static str,
+    pub end: &'static str,
+}
+
+pub const MARKDOWN: Markers =
+    Markers { begin: "<!-- handoff:begin -->", end: "<!-- handoff:end -->" };
+pub const COMMENTS: Markers = Markers { begin: "# handoff:begin", end: "# handoff:end" };
+
+impl Markers {
+    /// `body` between markers, every line indented.
+    pub fn wrap(self, body: &str, indent: usize) -> String {
+        let lines = [self.begin].into_iter().chain(body.lines()).chain([self.end]);
+        lines
+            .map(
+                |line| {
+                    if line.is_empty() {
+                        "\n".to_owned()
+                    } else {
+                        format!("{:indent$}{line}\n", "")
+                    }
+                },
+            )
+            .collect()
+    }
+
+    pub fn is_in(self, text: &str) -> bool {
+        text.lines().any(|line| line.trim() == self.begin)
+    }
+
+    /// The text with its first block replaced by `block` and any others removed.
+    pub fn replace(self, text: &str, mut block: &str) -> Result<String> {
+        let (mut edited, mut inside) = (String::new(), false);
+        for line in text.split_inclusive('\n') {
+            match (inside, line.trim()) {
+                (false, marker) if marker == self.begin => inside = true,
+                (true, marker) if marker == self.end => {
+                    edited += std::mem::take(&mut block);
+                    inside = false;
+                }
+                (true, marker) if marker == self.begin => break,
+                (true, _) => {}
+                (false, _) => edited += line,
+            }
+        }
+        if inside {
+            bail!(Problem::BlockOpen(self.begin, self.end));
+        }
+        Ok(edited)
+    }
+
+    /// Puts the block where it already is, or else at the end.
+    pub fn set(self, text: &str, body: &str) -> Result<String> {
+        match text {
+            _ if self.is_in(text) => self.replace(text, &self.wrap(body, 0)),
+            "" => Ok(self.wrap(body, 0)),
+            _ => Ok(format!("{}\n{}", with_final_newline(text), self.wrap(body, 0))),
+        }
+    }
+
+    pub fn remove(self, text: &str) -> Result<String> {
+        let stripped = self.replace(text, "")?;
+        // The blank line that `set` put before a block at the end goes with it.
+        Ok(if stripped != text && stripped.ends_with("\n\n") {
+            stripped.trim_end().to_owned() + "\n"
+        } else {
+            stripped
+        })
+    }
+}
+
+pub fn with_final_newline(text: &str) -> String {
+    format!("{text}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" })
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::lenient::{items, keywords, some_items};
-use super::text::{listing, nearest};
-use super::{Entry, Id, Moment, ObjectId, Pattern, Problem, RepoPath};
+use super::text::{nearest, texts};
+use super::{Entry, Id, Moment, ObjectId, Pattern, Problem, RepoPath, worded};
 
 /// One step of a task.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -69,6 +69,8 @@ keywords! {
     StepState { Pending = "pending", Ready = "ready", Done = "done", Failed = "failed", Stale = "stale" }
 }
 
+worded!(StepState);
+
 #[derive(Debug, Clone)]
 pub struct PlannedStep {
     pub name: Id,
@@ -93,10 +95,11 @@ impl Plan {
         let names: BTreeSet<&Id> = steps.iter().map(|(name, ..)| name).collect();
         for (name, step, _) in &steps {
             if let Some(need) = step.needs.iter().find(|need| !names.contains(need)) {
-                return Err(Problem {
-                    cause: format!("{name} needs {need}, which is not a step"),
-                    ..unknown(need, names.iter().copied())
-                });
+                return Err(Problem::UnknownNeed(
+                    name.clone(),
+                    need.clone(),
+                    nearest(need.as_str(), texts(&names)),
+                ));
             }
         }
         steps.sort_by(|a, b| (a.1.order, &a.0).cmp(&(b.1.order, &b.0)));
@@ -128,9 +131,7 @@ impl Plan {
         if steps.is_empty() {
             return Ok(Self(plan));
         }
-        let cycle = listing(steps.iter().map(|(name, ..)| name), 10);
-        Err(Problem::new(format!("the steps would wait on each other in a cycle: {cycle}"))
-            .hint("a step can only need steps that do not need it"))
+        Err(Problem::StepsInACycle(steps.into_iter().map(|(name, ..)| name).collect()))
     }
 
     pub fn steps(&self) -> &[PlannedStep] {
@@ -138,10 +139,11 @@ impl Plan {
     }
 
     pub fn get(&self, name: &Id) -> Result<&PlannedStep, Problem> {
+        let meant = || nearest(name.as_str(), texts(self.0.iter().map(|planned| &planned.name)));
         self.0
             .iter()
             .find(|planned| planned.name == *name)
-            .ok_or_else(|| unknown(name, self.0.iter().map(|planned| &planned.name)))
+            .ok_or_else(|| Problem::NoSuchStep(name.clone(), meant()))
     }
 
     /// This plan with one step set, or for `None` removed.
@@ -178,12 +180,4 @@ impl Plan {
     pub fn unfinished(&self) -> impl Iterator<Item = &PlannedStep> {
         self.0.iter().filter(|planned| planned.state != StepState::Done)
     }
-}
-
-fn unknown<'a>(name: &Id, known: impl Iterator<Item = &'a Id> + Clone) -> Problem {
-    let hint = nearest(name.as_str(), known.map(Id::as_str))
-        .map_or("`handoff step list` shows the steps".to_owned(), |meant| {
-            format!("did you mean `{meant}`?")
-        });
-    Problem::new(format!("there is no step `{name}`")).hint(hint)
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::lenient::{items, keywords, some_items, unique_map};
 use super::{
-    Entry, FORMAT_VERSION, Id, Inherited, ObjectId, Pattern, Record, RecordKind, RepoPath,
+    Entry, FORMAT_VERSION, Id, Inherited, ObjectId, Pattern, Problem, Record, RecordKind, RepoPath,
+    messages, worded,
 };
 
 keywords! {
@@ -20,6 +21,34 @@ keywords! {
         Done = "done",
         Cancelled = "cancelled" | "canceled",
     }
+}
+
+worded!(TaskState);
+
+messages! {
+    /// What a task cannot be active without.
+    #[derive(Copy)]
+    pub Need {
+        Goal,
+        Sources,
+        Evidence,
+    }
+}
+
+impl Need {
+    /// The flag that supplies it.
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Goal => "--goal TEXT",
+            Self::Sources => "--source PATH",
+            Self::Evidence => "--verify COMMAND",
+        }
+    }
+}
+
+/// The task that `resume` writes for a list, and whose end releases that list.
+pub fn resume_task_id(list: &Id) -> Result<Id, Problem> {
+    format!("resume-{list}").parse()
 }
 
 /// A handoff package: all that the next session needs to take the work over.
@@ -160,12 +189,21 @@ impl Task {
         self.evidence.iter().filter(|evidence| evidence.label().is_some())
     }
 
-    /// What an active task needs and this one lacks, each with the flag that supplies it.
-    pub fn missing(&self) -> Vec<(&'static str, &'static str)> {
+    pub fn is_open(&self) -> bool {
+        !matches!(self.state, TaskState::Done | TaskState::Cancelled)
+    }
+
+    /// Whether the task is bound to this branch, or to none.
+    pub fn is_for(&self, branch: Option<&str>) -> bool {
+        self.branch.is_none() || self.branch.as_deref() == branch
+    }
+
+    /// What an active task needs and this one lacks.
+    pub fn missing(&self) -> Vec<Need> {
         let needs = [
-            (self.goal.objective.trim().is_empty(), ("a goal", "--goal TEXT")),
-            (self.sources.is_empty(), ("sources", "--source PATH")),
-            (self.real_evidence().next().is_none(), ("evidence", "--verify COMMAND")),
+            (self.goal.objective.trim().is_empty(), Need::Goal),
+            (self.sources.is_empty(), Need::Sources),
+            (self.real_evidence().next().is_none(), Need::Evidence),
         ];
         needs.into_iter().filter_map(|(lacks, need)| lacks.then_some(need)).collect()
     }
@@ -189,7 +227,7 @@ pub fn in_force<'a>(
     branch: Option<&str>,
 ) -> Vec<(&'a Id, &'a Task)> {
     let active = tasks.filter(|(_, task)| task.state == TaskState::Active);
-    let here = active.filter(|(_, task)| task.branch.is_none() || task.branch.as_deref() == branch);
+    let here = active.filter(|(_, task)| task.is_for(branch));
     let (bound, unbound): (Vec<_>, Vec<_>) = here.partition(|(_, task)| task.branch.is_some());
     if bound.is_empty() { unbound } else { bound }
 }

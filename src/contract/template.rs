@@ -6,7 +6,46 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 
+use super::Language;
 use super::text::{code_block, code_span, one_line, printable};
+
+/// A text that each language has its own version of.
+#[derive(Clone, Copy)]
+pub enum Page {
+    Attempt,
+    Boundaries,
+    Brief,
+    Instructions,
+    Messages,
+    Review,
+    Step,
+}
+
+impl Page {
+    pub fn text(self, language: Language) -> &'static str {
+        macro_rules! file {
+            ($name:literal) => {
+                match language {
+                    Language::English => include_str!(concat!("../../templates/en/", $name)),
+                    Language::Chinese => include_str!(concat!("../../templates/zh/", $name)),
+                }
+            };
+        }
+        match self {
+            Self::Attempt => file!("attempt.md"),
+            Self::Boundaries => file!("boundaries.md"),
+            Self::Brief => file!("brief.md"),
+            Self::Instructions => file!("instructions.md"),
+            Self::Messages => file!("messages.txt"),
+            Self::Review => file!("review.md"),
+            Self::Step => file!("step.md"),
+        }
+    }
+
+    pub fn render(self, language: Language, values: &impl Serialize) -> Result<String> {
+        render(self.text(language), values)
+    }
+}
 
 /// The filters `line`, `code`, `block` and `quote` keep a user's text from becoming Markdown structure.
 pub fn render(template: &str, values: &impl Serialize) -> Result<String> {

@@ -1,142 +1,172 @@
 //! Whether a task may be called done.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Flow;
-use super::step_check::OUT_OF_SCOPE;
-use crate::check::{Element, Options, Standing, TaskChoice, judge};
-use crate::contract::text::{count, listing};
-use crate::contract::{Finding, Freshness, Pattern, Severity, TaskState, Verdict, Verdicts};
+use crate::check::{Finding, Guard, Occasion, Options, TaskChoice, judge};
+use crate::contract::{
+    Condition, Freshness, Id, Pattern, Problem, Target, TaskState, Verdict, Verdicts, messages,
+};
 use crate::project::{Sides, State, Writer};
+use crate::report::{Item, Standing};
+
+messages! {
+    /// The conditions of being done, and how each stands.
+    Proviso {
+        Evidence,
+        Proved,
+        NoEvidence(task: Id),
+        Unproved(command: String, freshness: Freshness, task: Id),
+        Unattested(check: String, task: Id),
+        Steps,
+        Finished(steps: usize),
+        Unfinished(steps: Vec<Id>),
+        Assets,
+        Undamaged,
+        Damaged(target: Target, condition: Condition, list: Id),
+        Check,
+        Passes,
+        Errors(errors: usize),
+        Review,
+        Approved(by: String),
+        Unreviewed(task: Id),
+        Rejected(task: Id),
+        ChangedSince(task: Id),
+    }
+}
+
+fn condition(name: Proviso, failure: Option<Proviso>, success: Proviso) -> Item {
+    match failure {
+        Some(failure) => Item::new(name, Standing::Lacking, failure),
+        None => Item::new(name, Standing::Present, success),
+    }
+}
 
 impl Flow<'_> {
     /// Each condition of being done, and the errors behind those that fail.
-    pub fn conditions(&self, sides: &Sides) -> Result<(Vec<Element>, Vec<Finding>)> {
-        self.refuse_draft()?;
+    pub fn conditions(&self, sides: &Sides) -> Result<(Vec<Item>, Vec<Finding>)> {
         let (project, task, id) = (self.project, self.task, &self.task.id);
-        let condition = |name, failure: Option<String>, success: String| match failure {
-            Some(detail) => Element { name, standing: Standing::Lacking, detail },
-            None => Element { name, standing: Standing::Present, detail: success },
-        };
+        ensure!(task.state != TaskState::Cancelled, Problem::NotActive(id.clone(), task.state));
+        self.refuse_draft()?;
         let verdicts = project.verdicts(id, &sides.after)?;
-        let unproved = task
-            .real_evidence()
-            .map(|evidence| (evidence, verdicts.log.freshness_of(evidence, verdicts.content)))
-            .find(|(_, freshness)| *freshness != Freshness::Passing);
-        let unproved = match unproved {
-            Some((evidence, freshness)) if evidence.command().is_some() => Some(format!(
-                "`{}` is {freshness}: handoff verify {id}",
-                evidence.label().unwrap_or_default()
-            )),
-            Some((evidence, _)) => Some(format!(
-                "\"{}\" is not attested for this content: handoff verify {id} --attest TEXT",
-                evidence.label().unwrap_or_default()
-            )),
-            None => task
-                .real_evidence()
-                .next()
-                .is_none()
-                .then(|| format!("there is none: handoff update {id} --verify COMMAND")),
-        };
         let mut conditions =
-            vec![condition("evidence", unproved, "passes on this exact content".to_owned())];
+            vec![condition(Proviso::Evidence, self.unproved(&verdicts), Proviso::Proved)];
 
         let plan = self.runs.plan()?;
-        let left: Vec<_> = plan.unfinished().map(|planned| &planned.name).collect();
-        let unfinished = (!left.is_empty()).then(|| format!("not finished: {}", listing(left, 5)));
-        conditions.extend((!plan.steps().is_empty()).then(|| {
-            condition(
-                "steps",
-                unfinished,
-                format!("{} finished", count(plan.steps().len(), "step")),
-            )
-        }));
+        let left: Vec<_> = plan.unfinished().map(|planned| planned.name.clone()).collect();
+        let unfinished = (!left.is_empty()).then_some(Proviso::Unfinished(left));
+        conditions.extend(
+            (!plan.steps().is_empty()).then(|| {
+                condition(Proviso::Steps, unfinished, Proviso::Finished(plan.steps().len()))
+            }),
+        );
 
-        let options = Options::with(TaskChoice::Only(id.clone()));
+        let occasion = Occasion::Done { neighbours: self.neighbours_scope(&sides.after)? };
+        let options = Options::new(occasion, TaskChoice::Only(id.clone()));
         let judgement = judge(project, sides, &options)?;
-        let damaged = judgement.damaged().next().map(|(guard, damage)| {
-            format!("{} is {}: handoff restore {}", guard.target, damage.word(), guard.list.id)
-        });
-        conditions.push(condition("assets", damaged, "nothing protected is damaged".to_owned()));
-
         let mut errors: Vec<Finding> = judgement.errors().cloned().collect();
-        for error in self.committed_errors(sides)? {
-            let is_same = |known: &Finding| {
-                (known.rule, &known.fault.path) == (error.rule, &error.fault.path)
-            };
-            if !errors.iter().any(is_same) {
-                errors.push(error);
+        let has_error = |guard: &Guard| {
+            errors.iter().any(|error| {
+                error.fault.record.as_ref() == Some(&guard.list.id)
+                    && error.fault.path.as_ref() == guard.target.file()
+            })
+        };
+        let damaged = judgement.damaged().find(|(guard, _)| has_error(guard));
+        let damaged = damaged.map(|(guard, condition)| {
+            Proviso::Damaged(guard.target.clone(), condition, guard.list.id.clone())
+        });
+        conditions.push(condition(Proviso::Assets, damaged, Proviso::Undamaged));
+
+        for sides in self.committed_sides(sides)? {
+            for error in judge(project, &sides, &options)?.errors() {
+                if !errors
+                    .iter()
+                    .any(|known| (known.rule, &known.fault.path) == (error.rule, &error.fault.path))
+                {
+                    errors.push(error.clone());
+                }
             }
         }
-        let neighbours = self.neighbours_scope(&sides.after)?;
-        errors.retain(|error| {
-            let is_theirs = |path| neighbours.iter().any(|pattern| pattern.covers(path));
-            error.rule != OUT_OF_SCOPE || !error.fault.path.as_ref().is_some_and(is_theirs)
-        });
         conditions.push(condition(
-            "check",
-            (!errors.is_empty())
-                .then(|| format!("{} in the task's change", count(errors.len(), "error"))),
-            "the task's change passes".to_owned(),
+            Proviso::Check,
+            (!errors.is_empty()).then_some(Proviso::Errors(errors.len())),
+            Proviso::Passes,
         ));
+
+        let by = verdicts.review.as_ref().map(|review| review.by.clone()).unwrap_or_default();
         conditions.extend(task.review.then(|| {
-            condition(
-                "review",
-                self.unapproved(&verdicts),
-                format!("approved by {}", verdicts.review.as_ref().map_or("", |review| &review.by)),
-            )
+            condition(Proviso::Review, self.unapproved(&verdicts), Proviso::Approved(by))
         }));
         Ok((conditions, errors))
     }
 
-    fn unapproved(&self, verdicts: &Verdicts) -> Option<String> {
-        let why = match &verdicts.review {
-            _ if verdicts.is_approved() => return None,
-            None => "none yet",
-            Some(review) if review.verdict == Verdict::Reject => "the last one rejected the work",
-            Some(_) => "files have changed since the approval",
+    fn unproved(&self, verdicts: &Verdicts) -> Option<Proviso> {
+        let id = self.task.id.clone();
+        let mut all = self
+            .task
+            .real_evidence()
+            .map(|evidence| (evidence, verdicts.log.freshness_of(evidence, verdicts.content)));
+        let Some((evidence, freshness)) =
+            all.find(|(_, freshness)| *freshness != Freshness::Passing)
+        else {
+            return self.task.real_evidence().next().is_none().then_some(Proviso::NoEvidence(id));
         };
-        Some(format!("{why}: handoff review {} --agent NAME", self.task.id))
+        let label = evidence.label()?.to_owned();
+        Some(if evidence.command().is_some() {
+            Proviso::Unproved(label, freshness, id)
+        } else {
+            Proviso::Unattested(label, id)
+        })
     }
 
-    /// What the commits since the handoff did wrong, and the working tree has not put right.
-    fn committed_errors(&self, sides: &Sides) -> Result<Vec<Finding>> {
+    fn unapproved(&self, verdicts: &Verdicts) -> Option<Proviso> {
+        let why: fn(Id) -> Proviso = match &verdicts.review {
+            _ if verdicts.is_approved() => return None,
+            None => Proviso::Unreviewed,
+            Some(review) if review.verdict == Verdict::Reject => Proviso::Rejected,
+            Some(_) => Proviso::ChangedSince,
+        };
+        Some(why(self.task.id.clone()))
+    }
+
+    /// What shows the commits since the handoff, as far as the working tree has not put them right.
+    fn committed_sides(&self, sides: &Sides) -> Result<Vec<Sides>> {
         let (project, repo) = (self.project, &self.project.repo);
-        let (start, head) = (self.start()?, repo.head_commit()?);
-        if start == head {
+        let Some((start, head)) =
+            self.start()?.zip(repo.head).filter(|(start, head)| start != head)
+        else {
             return Ok(Vec::new());
-        }
+        };
         let now = project.exact(&sides.after, false)?;
         let before = self.with_others_work(self.as_handed_over(&now)?, &now)?;
-        let mut errors = self.findings_between(before, now)?;
-        // Both sides above have today's records, so a list that a commit weakened shows only in the range.
+        let mut all = vec![project.sides_since(repo.snapshot(start)?, before, now)];
+        // Both of those have today's records, so a list that a commit weakened shows only in the range.
         if repo.merge_base(start, head)?.is_some() {
-            let range = project.range_sides(&start.to_string(), None)?;
-            let findings =
-                judge(project, &range, &Options::with(TaskChoice::NoScope))?.findings.into_iter();
-            errors.extend(findings.filter(|finding| finding.rule == "contract-weakened"));
+            all.push(project.range_sides(&start.to_string(), None)?);
         }
-        errors.retain(|finding| finding.severity == Severity::Error);
-        Ok(errors)
+        Ok(all)
     }
 
     /// What other tasks on this branch have been allowed to change since the handoff.
     fn neighbours_scope(&self, now: &State) -> Result<Vec<Pattern>> {
-        let then = self.project.at(self.start()?)?.records;
+        let then = self
+            .start()?
+            .map(|start| self.project.at(start))
+            .transpose()?
+            .unwrap_or_default()
+            .records;
         let neighbours = now.records.tasks.values().filter(|other| {
             let was_done =
                 then.tasks.get(&other.id).is_some_and(|old| old.state == TaskState::Done);
             let has_worked =
                 other.state == TaskState::Active || (other.state == TaskState::Done && !was_done);
-            let is_here =
-                other.branch.is_none() || other.branch.as_deref() == self.project.branch();
-            other.id != self.task.id && has_worked && is_here
+            other.id != self.task.id && has_worked && other.is_for(self.project.branch())
         });
         Ok(neighbours.flat_map(|other| other.scope().iter().cloned()).collect())
     }
 
     /// Lets git collect the snapshots of a task that is done.
     pub fn tidy_up(&self, writer: &Writer) {
-        writer.or_warn("the steps' snapshots could not be removed", self.drop_snapshots());
+        writer.or_warn(Problem::SnapshotsKept, self.drop_snapshots());
     }
 }

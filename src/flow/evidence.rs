@@ -4,10 +4,12 @@ use std::process::Stdio;
 
 use anyhow::{Result, bail};
 
-use super::log_excerpt::{BRIEFED, SHOWN, head_and_tail};
-use super::{Flow, process};
-use crate::contract::text::{listing, one_line, shell_words};
-use crate::contract::{Evidence, Freshness, ObjectId, Problem, Proof, STATE_DIR};
+use super::log_excerpt::{BRIEFED, SHOWN};
+use super::{Flow, Remark, process};
+use crate::contract::text::one_line;
+use crate::contract::{
+    Evidence, Freshness, Language, Message, ObjectId, Problem, Proof, STATE_DIR, TaskState,
+};
 use crate::project::Writer;
 
 /// How one command went.
@@ -23,10 +25,7 @@ impl Flow<'_> {
         self.refuse_draft()?;
         let project = self.project;
         if self.task.real_evidence().next().is_none() {
-            bail!(
-                Problem::new(format!("{} has no evidence", self.task.id))
-                    .hint(format!("add some: handoff update {} --verify COMMAND", self.task.id))
-            );
+            bail!(Problem::NoEvidence(self.task.id.clone()));
         }
         // A result that could not be recorded is not worth waiting for.
         self.runs.evidence()?;
@@ -42,8 +41,7 @@ impl Flow<'_> {
         let mut changed = project.repo.diff(&before.snapshot, &after.snapshot)?;
         changed.retain(|path, _| !path.is_under(STATE_DIR));
         if !changed.is_empty() {
-            let files = listing(changed.keys(), 5);
-            self.observer.warn(&format!("{files} changed while the commands ran, so the results are already stale: have git ignore what they write, or verify again"));
+            self.observer.warn(&self.say(Remark::AlreadyStale(changed.into_keys().collect())));
         }
         Ok(failures)
     }
@@ -76,12 +74,7 @@ impl Flow<'_> {
         let Some(check) =
             quoted.or(self.awaiting_attestation()?.first()).or(manual.first()).copied()
         else {
-            let add = shell_words(["handoff", "update", self.task.id.as_str(), "--expect", text]);
-            bail!(
-                Problem::new(format!("{} has no manual check to attest", self.task.id)).hint(
-                    format!("a command is proved by running it; to add a manual check: {add}")
-                )
-            );
+            bail!(Problem::NothingToAttest(self.task.id.clone(), text.to_owned()));
         };
         self.record(
             check,
@@ -112,6 +105,7 @@ impl Flow<'_> {
             by: signature.by,
             at: signature.at,
         });
+        self.project.mark_unfinished(&self.task.id, self.task.state != TaskState::Done)?;
         self.runs.save_evidence(&log)
     }
 
@@ -121,30 +115,27 @@ impl Flow<'_> {
         log_name: &str,
         show_output: bool,
     ) -> Result<Ran> {
-        let (root, log, label) =
-            (&self.project.repo.root, self.local_file(log_name)?, one_line(command));
+        let (repo, log, label) =
+            (&self.project.repo, self.local_file(log_name)?, one_line(command));
         let mut shell = process::shell(command);
-        shell.current_dir(root).stdin(Stdio::null());
+        shell.current_dir(&repo.root).stdin(Stdio::null());
         let live = show_output && self.observer.is_live();
         if live {
             self.observer.detail(&format!("$ {label}"))
         } else {
             self.observer.started(&label)
         }
-        let ending = process::run(shell, &log, self.timeout, live)?;
+        let ending = process::run(shell, &repo.disk, &log, self.timeout, live)?;
         if show_output && !live {
-            self.observer.detail(&head_and_tail(&log, SHOWN)?);
+            self.observer.detail(&self.head_and_tail(&log, SHOWN)?);
         }
-        let summary = format!(
-            "{label}: {ending}; the whole log is {}",
-            log.strip_prefix(root).unwrap_or(&log).display()
-        );
+        let summary = self.say(Remark::Ran(label, ending.phrase(), log.clone()));
         self.observer.ended(ending.passed(), &summary);
         let failure = if ending.passed() {
             None
         } else {
-            Some(format!("{summary}\n{}", head_and_tail(&log, BRIEFED)?))
+            Some(format!("{summary}\n{}", self.head_and_tail(&log, BRIEFED)?))
         };
-        Ok(Ran { outcome: ending.to_string(), failure })
+        Ok(Ran { outcome: ending.words(Language::English), failure })
     }
 }

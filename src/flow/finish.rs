@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use super::Flow;
-use super::steps::validator;
+use super::output_schema::OutputSchema;
+use super::{Flow, Remark};
 use crate::contract::{
     Checkpoint, Entry, Id, Moment, ObjectId, Plan, PlannedStep, Problem, RepoPath, STATE_DIR,
     StepProgress, StepState,
@@ -30,10 +30,7 @@ impl Flow<'_> {
         let plan = self.runs.plan()?;
         let planned = plan.get(name)?;
         if planned.state == StepState::Done {
-            bail!(
-                Problem::new(format!("{name} is already finished"))
-                    .hint(format!("to do it again: {}", self.step_command("rewind", name)))
-            );
+            bail!(Problem::StepAlreadyFinished(name.clone(), self.step_command("rewind", name)));
         }
         let brief = self.step_brief(&plan, planned, &*self.project.disk_records()?)?;
         self.conclude(&plan, planned, &brief, Ok(finish), false)
@@ -85,7 +82,7 @@ impl Flow<'_> {
         let writer = Writer::begin(project)?;
         let now = project.exact(&project.working()?.after, false)?;
         let before = self.recorded_state(began)?.map_or_else(|| self.as_handed_over(&now), Ok)?;
-        failures.splice(0..0, self.breaches(planned, &before, &now)?);
+        failures.splice(0..0, self.step_errors(planned, &before, &now)?);
         let Some(finish) = finish.filter(|_| failures.is_empty()) else {
             let failure =
                 failures.iter().map(|failure| failure.trim_end()).collect::<Vec<_>>().join("\n\n");
@@ -143,7 +140,8 @@ impl Flow<'_> {
         };
         // An artifact may be an ignored file, which has no place in the step's snapshot.
         let mut seen = now.snapshot.clone();
-        let on_disk = named.iter().filter(|path| repo.absolute(path).is_file());
+        let on_disk =
+            named.iter().filter(|path| matches!(repo.stat(path), Ok(Some(stat)) if !stat.is_dir));
         repo.look(&mut seen, on_disk.map(|path| (path, None)))?;
         let mut artifacts = BTreeMap::new();
         for path in named {
@@ -158,19 +156,7 @@ impl Flow<'_> {
 
     fn mismatch(&self, planned: &PlannedStep, output: &Value) -> Result<Option<String>> {
         let Some(schema) = &planned.step.schema else { return Ok(None) };
-        let errors: Vec<String> = validator(schema)?
-            .iter_errors(output)
-            .take(10)
-            .map(|error| {
-                format!(
-                    "  at `{}`: {}",
-                    error.instance_path(),
-                    error.to_string().chars().take(300).collect::<String>()
-                )
-            })
-            .collect();
-        Ok((!errors.is_empty()).then(|| {
-            format!("the output does not match the step's schema:\n{}", errors.join("\n"))
-        }))
+        let errors = OutputSchema::new(schema)?.mismatches(output);
+        Ok((!errors.is_empty()).then(|| self.say(Remark::OutputMismatch(errors))))
     }
 }

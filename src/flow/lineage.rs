@@ -19,26 +19,19 @@ impl Flow<'_> {
     }
 
     /// The base; where that is gone, the last commit from before the task, or else HEAD.
-    pub(super) fn start(&self) -> Result<ObjectId> {
+    pub(super) fn start(&self) -> Result<Option<ObjectId>> {
         let repo = &self.project.repo;
-        if let Some(base) = self.base() {
-            return Ok(base);
-        }
-        let mut commit = repo.head_commit()?;
+        let (None, Some(mut commit)) = (self.base(), repo.head) else { return Ok(self.base()) };
         while self.is_in(&repo.snapshot(commit)?)? {
             match repo.before_last_change(commit, None, &self.task.path)? {
                 Some(earlier) => commit = earlier,
-                None if repo.is_shallow() => bail!(
-                    Problem::new(format!(
-                        "this shallow clone does not reach back to the handoff of {}",
-                        self.task.id
-                    ))
-                    .hint("fetch the history: git fetch --unshallow")
-                ),
+                None if repo.is_shallow() => {
+                    bail!(Problem::HandoffTooFarBack(self.task.id.clone()))
+                }
                 None => break,
             }
         }
-        Ok(commit)
+        Ok(Some(commit))
     }
 
     fn is_in(&self, snapshot: &Snapshot) -> Result<bool> {
@@ -47,7 +40,7 @@ impl Flow<'_> {
 
     /// The files as they were handed over, under today's records.
     pub(super) fn as_handed_over(&self, now: &State) -> Result<State> {
-        let mut snapshot = self.project.repo.snapshot(self.start()?)?;
+        let mut snapshot = self.project.repo.snapshot_at(self.start()?)?;
         for (path, inherited) in &self.task.inherited {
             snapshot.set(path.clone(), inherited.0);
         }
@@ -56,7 +49,7 @@ impl Flow<'_> {
 
     /// `before`, brought up to date with each file that others changed and that `now` has as they left it.
     pub(super) fn with_others_work(&self, mut before: State, now: &State) -> Result<State> {
-        let (repo, start) = (&self.project.repo, self.start()?);
+        let (repo, Some(start)) = (&self.project.repo, self.start()?) else { return Ok(before) };
         let at_start = repo.snapshot(start)?;
         for tip in self.others_tips(start)? {
             for (path, delta) in repo.diff(&at_start, &repo.snapshot(tip)?)? {

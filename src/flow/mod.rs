@@ -5,6 +5,7 @@ mod evidence;
 mod finish;
 mod lineage;
 mod log_excerpt;
+mod output_schema;
 mod process;
 mod review;
 mod rewind;
@@ -17,13 +18,15 @@ mod worker;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 pub use finish::Finish;
 pub use runner::{RunOptions, RunResult};
 pub use worker::{Worker, read_output};
 
-use crate::contract::{Id, Language, Problem, Task, TaskState};
+use crate::contract::{
+    Id, Language, Message, Phrase, Problem, RepoPath, Task, TaskState, messages,
+};
 use crate::project::{Project, Stored};
 use crate::store::{self, RunStore};
 
@@ -39,11 +42,30 @@ pub trait Observer {
     fn is_live(&self) -> bool;
 }
 
+messages! {
+    /// What a run says of itself, and tells the next attempt.
+    Remark {
+        AlreadyStale(files: Vec<RepoPath>),
+        Ran(command: String, ending: Phrase, log: PathBuf),
+        Exited(code: String),
+        TimedOut(seconds: u64),
+        LogDeleted,
+        LogCut(bytes: u64),
+        WorkerFailed(worker: String, ending: Phrase, log: PathBuf, said: String),
+        OutputUnusable(problem: Problem),
+        OutputMismatch(errors: Vec<String>),
+        WasStarted,
+        Attempt(place: String, number: u32, attempts: u32),
+        Reviewing(auditor: String),
+        ChangedInReview,
+    }
+}
+
 /// One task, and what is needed to work on its runs.
 pub struct Flow<'a> {
     pub project: &'a Project,
     pub task: &'a Stored<Task>,
-    pub runs: &'a RunStore,
+    pub runs: &'a RunStore<'a>,
     /// Whether commands take this task when none is named.
     pub is_default: bool,
     pub language: Language,
@@ -55,11 +77,7 @@ pub struct Flow<'a> {
 impl Flow<'_> {
     /// A draft may hold commands imported from a document that nobody has read.
     fn refuse_draft(&self) -> Result<()> {
-        if self.task.state == TaskState::Draft {
-            let id = &self.task.id;
-            bail!(Problem::new(format!("{id} is a draft, and a draft's commands are never run"))
-                .hint(format!("read them with `handoff show {id}`, then: handoff update {id} --state active")));
-        }
+        ensure!(self.task.state != TaskState::Draft, Problem::IsADraft(self.task.id.clone()));
         Ok(())
     }
 
@@ -70,11 +88,12 @@ impl Flow<'_> {
         format!("handoff step {verb} {step}{task}")
     }
 
+    /// A path from the root, for a file that stays on this machine.
     fn local_file(&self, name: &str) -> Result<PathBuf> {
-        Ok(store::local_dir(&self.project.repo.root, self.task.id.as_str())?.join(name))
+        store::local_file(&self.project.repo.disk, self.task.id.as_str(), name)
     }
 
-    fn in_language(&self, english: &'static str, chinese: &'static str) -> &'static str {
-        if self.language == Language::Chinese { chinese } else { english }
+    fn say(&self, message: impl Message) -> String {
+        message.words(self.language)
     }
 }

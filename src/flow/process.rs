@@ -1,6 +1,5 @@
 //! Runs a command so that it and all that it starts end on a timeout, on Ctrl-C, and if `handoff` is killed.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::Path;
@@ -9,7 +8,11 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
+
+use super::Remark;
+use crate::contract::{Message, Phrase, Problem, Within};
+use crate::store::Folder;
 
 /// How long a command has to clean up after being asked to end.
 const GRACE: Duration = Duration::from_secs(2);
@@ -30,14 +33,13 @@ impl Ending {
     }
 }
 
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Message for Ending {
+    fn phrase(&self) -> Phrase {
         match self {
-            Self::Exited(status) => match status.code() {
-                Some(code) => write!(f, "exit {code}"),
-                None => status.fmt(f),
-            },
-            Self::TimedOut(limit) => write!(f, "timed out after {} s", limit.as_secs()),
+            Self::Exited(status) => status
+                .code()
+                .map_or(Phrase::plain(status), |code| Remark::Exited(code.to_string()).phrase()),
+            Self::TimedOut(limit) => Remark::TimedOut(limit.as_secs()).phrase(),
         }
     }
 }
@@ -51,9 +53,7 @@ pub(super) fn shell(script: &str) -> Command {
 
 /// A Ctrl-C that came between two commands must keep the second from starting.
 pub(super) fn refuse_if_interrupted() -> Result<()> {
-    if INTERRUPTED.load(Ordering::Relaxed) {
-        bail!("interrupted");
-    }
+    ensure!(!INTERRUPTED.load(Ordering::Relaxed), Problem::Interrupted);
     Ok(())
 }
 
@@ -75,6 +75,7 @@ fn end_line(log: &mut File) {
 /// All output goes to `log`, and with `live` from there to stdout as it comes.
 pub(super) fn run(
     mut command: Command,
+    disk: &Folder,
     log: &Path,
     timeout: Option<Duration>,
     live: bool,
@@ -82,8 +83,8 @@ pub(super) fn run(
     static LISTEN: Once = Once::new();
     refuse_if_interrupted()?;
     LISTEN.call_once(|| drop(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))));
-    let written = File::create(log).with_context(|| format!("creating {}", log.display()))?;
-    let mut echo = live.then(|| File::open(log)).transpose()?;
+    let written = disk.create(log)?;
+    let mut echo = if live { disk.file(log)? } else { None };
     let mut group = Group::start(command.stdout(written.try_clone()?).stderr(written))?;
     let (started, mut asked_to_end) = (Instant::now(), None::<Instant>);
     let status = loop {
@@ -112,9 +113,7 @@ pub(super) fn run(
         && echo.as_mut().is_some_and(echo_some)
     {}
     echo.iter_mut().for_each(end_line);
-    if INTERRUPTED.load(Ordering::Relaxed) {
-        bail!("interrupted; the command was stopped, and no result was recorded for it");
-    }
+    ensure!(!INTERRUPTED.load(Ordering::Relaxed), Problem::InterruptedCommand);
     Ok(status
         .filter(|_| asked_to_end.is_none())
         .map_or(Ending::TimedOut(timeout.unwrap_or_default()), Ending::Exited))
@@ -144,14 +143,12 @@ impl Group {
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()
-            .context("starting sh")?;
+            .within(|| Problem::NotStarted("sh".into()))?;
         // Its first byte says that those signals are now ignored.
         keeper.stdout.take().map(|mut ready| ready.read(&mut [0])).transpose()?;
         let child = command.process_group(i32::try_from(keeper.id())?).spawn();
         Ok(Self {
-            child: child.with_context(|| {
-                format!("{} could not be started", command.get_program().display())
-            })?,
+            child: child.within(|| Problem::NotStarted(command.get_program().into()))?,
             keeper,
         })
     }
@@ -165,9 +162,7 @@ impl Group {
 impl Group {
     fn start(command: &mut Command) -> Result<Self> {
         Ok(Self {
-            child: command.spawn().with_context(|| {
-                format!("{} could not be started", command.get_program().display())
-            })?,
+            child: command.spawn().within(|| Problem::NotStarted(command.get_program().into()))?,
         })
     }
 

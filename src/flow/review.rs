@@ -6,9 +6,9 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Flow, Worker};
+use super::{Flow, Remark, Worker};
 use crate::brief;
-use crate::contract::{ObjectId, Problem, Review, STATE_DIR, Verdict, template};
+use crate::contract::{Hint, ObjectId, Page, Problem, Review, STATE_DIR, Verdict};
 use crate::project::{Owner, State, Writer};
 
 const MOST_DIFF_BYTES: usize = 400_000;
@@ -26,7 +26,7 @@ impl Flow<'_> {
         let (project, repo, task) = (self.project, &self.project.repo, self.task);
         let since = self.start()?;
         let diff =
-            repo.patch(&repo.snapshot(since)?, &project.exact(now, true)?.snapshot, STATE_DIR)?;
+            repo.patch(&repo.snapshot_at(since)?, &project.exact(now, true)?.snapshot, STATE_DIR)?;
         let verdicts = project.verdicts(&task.id, now)?;
         let evidence = task.real_evidence().map(|evidence| {
             json!({
@@ -45,40 +45,30 @@ impl Flow<'_> {
             "goal": task.goal.objective,
             "boundaries": boundaries.markdown(self.language)?,
             "evidence": evidence.collect::<Value>(),
-            "base_is_gone": self.base().is_none(),
-            "since": since.short(),
+            "base_is_gone": self.base().is_none() && since.is_some(),
+            "since": since.map_or("(none)".to_owned(), |since| since.short()),
             "diff": diff.get(..diff.floor_char_boundary(MOST_DIFF_BYTES)),
             "is_cut": diff.len() > MOST_DIFF_BYTES,
             "output": output.map(Path::to_string_lossy),
         });
-        template::render(
-            self.in_language(
-                include_str!("../../templates/en/review.md"),
-                include_str!("../../templates/zh/review.md"),
-            ),
-            &values,
-        )
+        Page::Review.render(self.language, &values)
     }
 
     pub fn audit(&self, auditor: &Worker) -> Result<Review> {
         let now = self.project.working()?.after;
         let (content, output) =
             (self.project.content_id(&now)?, self.fresh_output("review.audit")?);
-        let packet = self.review_packet(&now, Some(&output))?;
-        self.observer.started(&format!("review by {auditor}"));
-        let expected = r#"it has to write {"verdict": "approve" | "reject", "findings": ["…"]} to the file named by $HANDOFF_OUTPUT"#;
+        let packet = self.review_packet(&now, Some(&self.project.repo.root.join(&output)))?;
+        self.observer.started(&self.say(Remark::Reviewing(auditor.to_string())));
         let answer = match self.run_worker(auditor, "review.audit", &packet, &output, &[])? {
             Ok(Some(answer)) => Answer::deserialize(answer).map_err(|error| {
-                Problem::new(format!("the auditor's answer was not understood: {error}"))
-                    .hint(expected)
+                Problem::VerdictNotUnderstood(error.to_string()).hinted(Hint::WriteAVerdict)
             })?,
-            Ok(None) => bail!(Problem::new("the auditor gave no verdict").hint(expected)),
-            Err(failure) => bail!("the auditor gave no verdict: {}", failure.trim_end()),
+            Ok(None) => bail!(Problem::NoVerdict(None).hinted(Hint::WriteAVerdict)),
+            Err(failure) => bail!(Problem::NoVerdict(Some(failure.trim_end().to_owned()))),
         };
         if self.project.content_id(&self.project.working()?.after)? != content {
-            self.observer.warn(
-                "files changed during the review, so its verdict is not about the present content",
-            );
+            self.observer.warn(&self.say(Remark::ChangedInReview));
         }
         self.record_review(answer, content, Some(auditor.to_string()))
     }

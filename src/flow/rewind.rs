@@ -1,15 +1,14 @@
 //! Reopens a step, and optionally takes the working tree back to before it.
 
 use std::collections::BTreeSet;
-use std::fs;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::Flow;
-use crate::check::{Guard, Options, TaskChoice, assess, judge};
+use crate::check::{Guard, Judgement, assess, judge_protection};
 use crate::code;
 use crate::contract::{
-    Asset, Delta, Id, Mode, PlannedStep, Problem, RepoPath, STATE_DIR, StepProgress,
+    Asset, Delta, Id, Mode, PlannedStep, Problem, RepoPath, STATE_DIR, StepProgress, StepState,
 };
 use crate::preserve::{Overwrite, SavedAs};
 use crate::project::{Sides, State, Writer};
@@ -32,18 +31,14 @@ impl Flow<'_> {
         let planned = plan.get(name)?;
         let checkpoint = planned.progress.checkpoint.as_ref();
         let mut rewound = Rewound::default();
-        let before = files
-            .then(|| {
-                self.recorded_state(
-                    checkpoint.and_then(|checkpoint| checkpoint.before).or(planned.progress.began),
-                )
-            })
-            .transpose()?;
-        if let Some(None) = before {
-            bail!(Problem::new(format!("this clone has no snapshot from before {name}")).hint(
-                "it has not started, was rewound already, or ran elsewhere; rewind without --files"
-            ));
-        }
+        // A step that is being done by hand began where the last checkpoint left the tree.
+        let is_open = matches!(planned.state, StepState::Ready | StepState::Failed);
+        let began = checkpoint
+            .and_then(|checkpoint| checkpoint.before)
+            .or(planned.progress.began)
+            .or(self.runs.cursor()?.tree.filter(|_| is_open));
+        let before = files.then(|| self.recorded_state(began)).transpose()?;
+        ensure!(!matches!(before, Some(None)), Problem::NoSnapshotBefore(name.clone()));
         let mut undone = BTreeSet::new();
         if let Some(before) = before.flatten() {
             self.take_files_back(&writer, &before, &mut rewound)?;
@@ -113,8 +108,7 @@ impl Flow<'_> {
         rewound: &mut Rewound,
     ) -> Result<()> {
         let (project, repo) = (self.project, &self.project.repo);
-        let sides = project.working()?;
-        let guards = judge(project, &sides, &Options::with(TaskChoice::NoScope))?.guards;
+        let (sides, Judgement { guards, .. }) = judge_protection(project)?;
         let (mut overwrite, mut removed) = (Overwrite::default(), Vec::new());
         for (path, delta) in
             repo.diff(&project.exact(&sides.after, false)?.snapshot, &before.snapshot)?
@@ -136,15 +130,9 @@ impl Flow<'_> {
             }
         }
         rewound.saved = overwrite.apply(writer, &sides, &removed)?;
-        for path in removed
-            .iter()
-            .filter(|path| !repo.absolute(path).is_dir() || repo.absolute(path).is_symlink())
-        {
-            fs::remove_file(repo.absolute(path))?;
-            // Only an empty folder can be removed, and git keeps none.
-            let mut folder = path.parent();
-            while !folder.is_root() && fs::remove_dir(repo.absolute(&folder)).is_ok() {
-                folder = folder.parent();
+        for path in &removed {
+            if repo.stat(path)?.is_some_and(|stat| !stat.is_dir) {
+                repo.disk.remove_and_prune(&path.to_path())?;
             }
         }
         rewound.put_back = overwrite.checked_out.into_keys().chain(removed).collect();

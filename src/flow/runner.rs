@@ -1,19 +1,19 @@
 //! Hands each ready step to a fresh worker, and judges what comes back.
 
-use std::fs::{self, File};
+use std::fs::{File, TryLockError};
+use std::io::Write;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Map, Value, json};
 
-use super::{Finish, Flow, Worker, process};
+use super::{Finish, Flow, Remark, Worker, process};
 use crate::brief;
-use crate::check::judge_working_tree;
+use crate::check::judge_protection;
+use crate::clients::Client;
 use crate::contract::{
-    Id, Plan, PlannedStep, Problem, RUNS_DIR, Step, StepProgress, StepState, TaskState, template,
+    Id, Page, Plan, PlannedStep, Problem, Step, StepProgress, StepState, TaskState,
 };
-use crate::project::{Project, Writer};
-
-const WAS_STARTED: &str = "its command was started, and whether it completed is not known";
+use crate::project::{Project, STEP_MARKER, Writer};
 
 pub struct RunOptions {
     /// Not needed if every step is a plain command.
@@ -39,12 +39,9 @@ struct Retry {
 
 impl Flow<'_> {
     pub(super) fn run_lock(&self) -> Result<File> {
-        let file = File::create(self.local_file("run.lock")?)?;
+        let file = self.project.repo.disk.shared_file(&self.local_file("run.lock")?)?;
         match file.try_lock() {
-            Err(fs::TryLockError::WouldBlock) => bail!(
-                Problem::new(format!("a run of {} is under way", self.task.id))
-                    .hint("wait for it to end, or stop it")
-            ),
+            Err(TryLockError::WouldBlock) => bail!(Problem::RunUnderWay(self.task.id.clone())),
             locked => Ok(locked.map(|()| file)?),
         }
     }
@@ -65,12 +62,10 @@ impl Flow<'_> {
     pub fn run(&self, options: &RunOptions) -> Result<RunResult> {
         self.refuse_draft()?;
         let id = &self.task.id;
-        if self.task.state != TaskState::Active {
-            bail!(
-                Problem::new(format!("{id} is {}", self.task.state))
-                    .hint(format!("reopen it first: handoff update {id} --state active"))
-            );
-        }
+        ensure!(
+            self.task.state == TaskState::Active,
+            Problem::NotActive(id.clone(), self.task.state)
+        );
         let _only_run = self.run_lock()?;
         let (plan, was_whole_task) = self.plan_to_run()?;
         let is_due = |planned: &&PlannedStep| options.fresh || planned.state != StepState::Done;
@@ -90,10 +85,7 @@ impl Flow<'_> {
             let flow = Flow { project: &Project::open(&self.project.repo.root)?, ..*self };
             let (plan, is_whole_task) = flow.plan_to_run()?;
             if is_whole_task && !was_whole_task {
-                bail!(
-                    Problem::new(format!("the steps of {id} were deleted during the run"))
-                        .hint(format!("put {RUNS_DIR}/{id}/ back, or plan the steps again"))
-                );
+                bail!(Problem::StepsDeleted(id.clone()));
             }
             let Some(planned) = plan.unfinished().next() else { return Ok(RunResult::Finished) };
             let mut planned = planned.clone();
@@ -114,7 +106,7 @@ impl Flow<'_> {
                 return Ok(RunResult::CommandFailed(planned.name));
             }
             if attempt > 1 {
-                place += &format!(" (attempt {attempt} of {})", options.attempts);
+                place = self.say(Remark::Attempt(place, attempt, options.attempts));
             }
             self.observer.started(&place);
             let failure = flow.attempt(&plan, &planned, options.worker.as_ref(), is_whole_task)?;
@@ -142,20 +134,15 @@ impl Flow<'_> {
         let plain = planned.step.run.clone().map(Worker::Command);
         let worker = plain.as_ref().or(worker).ok_or_else(no_worker)?;
         let input = if is_whole_task {
-            let (sides, judgement) = judge_working_tree(project)?;
+            let (sides, judgement) = judge_protection(project)?;
             brief::gather(project, &sides, &judgement, Some(self.task))?
                 .fitted(self.language, brief::DEFAULT_BUDGET)?
         } else {
             self.step_brief(plan, planned, &*project.disk_records()?)?
         };
         let output = self.fresh_output(name.as_str())?;
-        let template = self.in_language(
-            include_str!("../../templates/en/attempt.md"),
-            include_str!("../../templates/zh/attempt.md"),
-        );
-        let brief = template::render(
-            template,
-            &json!({ "brief": input, "failure": planned.progress.failure, "output": output.to_string_lossy() }),
+        let brief = Page::Attempt.render(self.language,
+            &json!({ "brief": input, "failure": planned.progress.failure, "output": project.repo.root.join(&output) }),
         )?;
         let inputs: Map<String, Value> = self
             .inputs(plan, planned)?
@@ -163,22 +150,29 @@ impl Flow<'_> {
             .map(|(need, checkpoint)| (need.to_string(), checkpoint.output.clone()))
             .collect();
         let inputs_file = self.local_file(&format!("{name}.input.json"))?;
-        fs::write(&inputs_file, Value::Object(inputs).to_string())?;
+        project
+            .repo
+            .disk
+            .create(&inputs_file)?
+            .write_all(Value::Object(inputs).to_string().as_bytes())?;
+        let inputs_file = project.repo.root.join(inputs_file);
 
         let writer = Writer::begin(project)?;
         let began = match planned.progress.began {
             Some(began) => Some(began),
             None => self.snapshot(&writer, &project.working()?.after),
         };
-        let failure =
-            plain.is_some().then(|| WAS_STARTED.to_owned()).or(planned.progress.failure.clone());
+        let failure = plain
+            .is_some()
+            .then(|| self.say(Remark::WasStarted))
+            .or(planned.progress.failure.clone());
         let progress = StepProgress { began, failure, checkpoint: None };
         process::refuse_if_interrupted()?;
         self.runs.save_progress(name, &progress)?;
         self.close(writer);
 
         let env =
-            [("HANDOFF_STEP", name.as_str().as_ref()), ("HANDOFF_INPUT", inputs_file.as_os_str())];
+            [(STEP_MARKER, name.as_str().as_ref()), ("HANDOFF_INPUT", inputs_file.as_os_str())];
         let written = self.run_worker(worker, name.as_str(), &brief, &output, &env)?;
         // A worker that ran `step finish` itself is judged again, on all that it did.
         let own = self.runs.progress(name)?.checkpoint.map(|checkpoint| checkpoint.output);
@@ -194,6 +188,5 @@ impl Flow<'_> {
 }
 
 fn no_worker() -> Problem {
-    Problem::new("nobody is named to do the work")
-        .hint("add --agent claude|codex|gemini|opencode|copilot, or --with COMMAND")
+    Problem::NoWorker(Client::launchable().map(|(client, _)| client.name).collect())
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Flow;
-use crate::contract::ObjectId;
+use crate::contract::{Message, ObjectId, Problem};
 use crate::git::Snapshot;
 use crate::project::{State, Writer};
 
@@ -20,7 +20,7 @@ impl Flow<'_> {
             repo.update_refs(&[(format!("{}/{tree}", self.snapshot_refs()), Some(tree))])?;
             Ok(tree)
         };
-        writer.or_warn("no snapshot could be made of the working tree", store())
+        writer.or_warn(Problem::NoSnapshotMade, store())
     }
 
     pub(super) fn drop_snapshots(&self) -> Result<()> {
@@ -43,6 +43,9 @@ impl Flow<'_> {
 
     /// Says what the writer could not do on the side, and releases its lock.
     pub(super) fn close(&self, writer: Writer) {
-        writer.warnings().iter().for_each(|warning| self.observer.warn(warning));
+        writer
+            .warnings()
+            .iter()
+            .for_each(|warning| self.observer.warn(&warning.words(self.language)));
     }
 }

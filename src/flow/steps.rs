@@ -4,28 +4,21 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::Flow;
+use super::output_schema::OutputSchema;
 use crate::brief;
-use crate::contract::text::listing;
 use crate::contract::{
-    Checkpoint, FORMAT_VERSION, Id, Plan, PlannedStep, Problem, Step, StepProgress, StepState,
-    template,
+    Checkpoint, FORMAT_VERSION, Id, Page, Plan, PlannedStep, Problem, Step, StepProgress, StepState,
 };
 use crate::project::{Records, Writer};
 use crate::store::Cursor;
 
-pub(super) fn validator(schema: &Value) -> Result<jsonschema::Validator, Problem> {
-    jsonschema::validator_for(schema)
-        .map_err(|error| Problem::new(format!("the schema is not a valid JSON Schema: {error}")))
-}
-
 impl Flow<'_> {
     fn refuse_finished(&self, planned: &PlannedStep) -> Result<()> {
         if planned.state == StepState::Done {
-            let name = &planned.name;
-            bail!(
-                Problem::new(format!("{name} is finished, and later steps may rest on it"))
-                    .hint(format!("reopen it first: {}", self.step_command("rewind", name)))
-            );
+            bail!(Problem::StepIsFinished(
+                planned.name.clone(),
+                self.step_command("rewind", &planned.name)
+            ));
         }
         Ok(())
     }
@@ -36,10 +29,7 @@ impl Flow<'_> {
         // Where the file system ignores case, the two would share a file.
         let mut names = plan.steps().iter().map(|planned| &planned.name);
         if let Some(old) = names.find(|old| old.as_str().eq_ignore_ascii_case(name.as_str())) {
-            bail!(
-                Problem::new(format!("the step {old} already exists"))
-                    .hint(format!("change it with `{}`", self.step_command("edit", old)))
-            );
+            bail!(Problem::StepExists(old.clone(), self.step_command("edit", old)));
         }
         let order = plan
             .steps()
@@ -73,7 +63,7 @@ impl Flow<'_> {
         old: Option<&PlannedStep>,
         step: Step,
     ) -> Result<()> {
-        step.schema.as_ref().map(validator).transpose()?;
+        step.schema.as_ref().map(OutputSchema::new).transpose()?;
         plan.with(name, Some(step.clone()))?;
         // An outdated checkpoint must not come back into force because the step's needs were edited.
         let progress = self.runs.progress(name)?;
@@ -87,18 +77,15 @@ impl Flow<'_> {
         let _writer = Writer::begin(self.project)?;
         let plan = self.runs.plan()?;
         self.refuse_finished(plan.get(name)?)?;
-        let needing: Vec<&Id> = plan
+        let needing: Vec<Id> = plan
             .steps()
             .iter()
             .filter(|other| other.step.needs.contains(name))
-            .map(|other| &other.name)
+            .map(|other| other.name.clone())
             .collect();
         if let Some(first) = needing.first() {
             let edit = self.step_command("edit", first);
-            bail!(
-                Problem::new(format!("{name} is needed by {}", listing(needing, 5)))
-                    .hint(format!("take it out of their needs first: {edit} --remove {name}"))
-            );
+            bail!(Problem::StepIsNeeded(name.clone(), needing, edit));
         }
         self.runs.remove_step(name)
     }
@@ -110,10 +97,7 @@ impl Flow<'_> {
         planned: &'p PlannedStep,
     ) -> Result<Vec<(&'p Id, &'p Checkpoint)>> {
         let input = |need: &'p Id| {
-            let unfinished = || {
-                Problem::new(format!("{} needs {need}, which is not finished", planned.name))
-                    .hint("`handoff step list` shows what is ready")
-            };
+            let unfinished = || Problem::NeedUnfinished(planned.name.clone(), need.clone());
             Ok((need, plan.get(need)?.finished().ok_or_else(unfinished)?))
         };
         planned.step.needs.iter().map(input).collect()
@@ -140,12 +124,6 @@ impl Flow<'_> {
             "inputs": self.inputs(plan, planned)?.into_iter().map(input).collect::<Value>(),
             "schema": planned.step.schema.as_ref().map(|schema| format!("{schema:#}")),
         });
-        template::render(
-            self.in_language(
-                include_str!("../../templates/en/step.md"),
-                include_str!("../../templates/zh/step.md"),
-            ),
-            &values,
-        )
+        Page::Step.render(self.language, &values)
     }
 }

@@ -1,16 +1,17 @@
 //! Starts a fresh agent, or any command, with a brief on stdin.
 
 use std::fmt;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::log_excerpt::{BRIEFED, head_and_tail};
-use super::{Flow, process};
-use crate::contract::{Client, Problem};
+use super::log_excerpt::BRIEFED;
+use super::{Flow, Remark, process};
+use crate::clients::Client;
+use crate::contract::{Message, Problem};
+use crate::git::Repo;
 use crate::project::WORKER_MARKER;
 use crate::store;
 
@@ -20,33 +21,22 @@ const MAX_OUTPUT_DEPTH: usize = 64;
 
 pub enum Worker {
     /// A client, and arguments that the user adds for it.
-    Agent(Client, Vec<String>),
+    Agent(&'static Client, Vec<String>),
     Command(String),
 }
 
 impl Worker {
-    /// Each client may edit files and no more; any wider permission has to come from the user.
     fn command(&self) -> Result<Command> {
         let (client, extra) = match self {
             Self::Command(script) => return Ok(process::shell(script)),
             Self::Agent(client, extra) => (client, extra),
         };
-        let args: &[&str] = match client {
-            Client::Claude => &["-p", "--permission-mode", "acceptEdits"],
-            Client::Codex => &["exec", "--sandbox", "workspace-write"],
-            Client::Gemini => &["--approval-mode", "auto_edit"],
-            Client::OpenCode => &["run"],
-            Client::Copilot => &["--allow-tool=write"],
-            Client::Cursor | Client::Antigravity => bail!(
-                Problem::new(format!("handoff cannot start {client}"))
-                    .hint("give its command line with --with")
-            ),
-        };
+        let args = client.launch.as_ref().ok_or(Problem::CannotStart(client.name))?.args;
         // A flag that the user gives takes the place of the default, which a client would refuse as a repeat.
         let overridden = args.iter().position(|flag| {
             flag.starts_with("--") && extra.iter().any(|own| own.split('=').next() == Some(flag))
         });
-        let mut command = Command::new(client.to_string());
+        let mut command = Command::new(client.name);
         command.args(args.iter().take(overridden.unwrap_or(args.len()))).args(extra);
         Ok(command)
     }
@@ -65,9 +55,7 @@ impl Flow<'_> {
     /// Where a worker is to write its JSON. The file does not exist yet, as some agents' tools require.
     pub(super) fn fresh_output(&self, job: &str) -> Result<PathBuf> {
         let file = self.local_file(&format!("{job}.output.json"))?;
-        if file.exists() {
-            fs::remove_file(&file)?;
-        }
+        self.project.repo.disk.remove(&file)?;
         Ok(file)
     }
 
@@ -80,33 +68,34 @@ impl Flow<'_> {
         output: &Path,
         env: &[(&str, &std::ffi::OsStr)],
     ) -> Result<Result<Option<Value>, String>> {
-        let root = &self.project.repo.root;
+        let Repo { root, disk, .. } = &self.project.repo;
         let (input, log) =
             (self.local_file(&format!("{job}.brief.md"))?, self.local_file(&format!("{job}.log"))?);
-        fs::write(&input, brief)?;
+        std::io::Write::write_all(&mut disk.create(&input)?, brief.as_bytes())?;
+        let brief = disk.file(&input)?.ok_or(Problem::Reading(input))?;
         let mut command = worker.command()?;
-        command.current_dir(root).stdin(File::open(input)?).envs(env.iter().copied());
+        command.current_dir(root).stdin(brief).envs(env.iter().copied());
         command
             .env(WORKER_MARKER, "1")
             .env("HANDOFF_TASK", self.task.id.as_str())
-            .env("HANDOFF_OUTPUT", output);
-        let ending = process::run(command, &log, self.timeout, false)?;
+            .env("HANDOFF_OUTPUT", root.join(output));
+        let ending = process::run(command, disk, &log, self.timeout, false)?;
         if !ending.passed() {
-            let place = log.strip_prefix(root).unwrap_or(&log).display();
             // An agent's log is its chat, which the next attempt is better off without.
             let said = if matches!(worker, Worker::Command(_)) {
-                head_and_tail(&log, BRIEFED)?
+                self.head_and_tail(&log, BRIEFED)?
             } else {
                 String::new()
             };
-            return Ok(Err(format!(
-                "`{worker}` failed ({ending}); the whole log is {place}\n{said}"
-            )));
+            return Ok(Err(self.say(Remark::WorkerFailed(
+                worker.to_string(),
+                ending.phrase(),
+                log,
+                said,
+            ))));
         }
-        let written = File::open(output).ok().map(|file| {
-            read_output(file).map_err(|error| format!("its output could not be used: {error:#}"))
-        });
-        Ok(written.transpose())
+        let written = disk.file(output).and_then(|file| file.map(read_output).transpose());
+        Ok(written.map_err(|error| self.say(Remark::OutputUnusable(Problem::of(error)))))
     }
 }
 
@@ -115,10 +104,8 @@ pub fn read_output(source: impl std::io::Read) -> Result<Value> {
     let bytes = store::read_limited(source, MAX_OUTPUT_BYTES)?;
     let text = store::decode(&bytes)?;
     let value = serde_json::from_str(if text.trim().is_empty() { "{}" } else { &text })
-        .map_err(|error| Problem::new(format!("it is not JSON: {error}")))?;
-    if depth(&value) > MAX_OUTPUT_DEPTH {
-        bail!("it is nested deeper than {MAX_OUTPUT_DEPTH}");
-    }
+        .map_err(|error| Problem::NotJson(error.to_string()))?;
+    ensure!(depth(&value) <= MAX_OUTPUT_DEPTH, Problem::TooDeep(MAX_OUTPUT_DEPTH));
     Ok(value)
 }
 

@@ -1,79 +1,56 @@
 //! Looks at named files on disk, whatever ignore rules or index flags hide from `git status`.
 
-use std::collections::HashMap;
-use std::fs::{self, Metadata};
-use std::io::ErrorKind;
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use git2::ObjectType;
 
 use super::objects::Unstored;
 use super::{Repo, Snapshot};
-use crate::contract::{Entry, Mode, RepoPath};
+use crate::contract::{ContentId, Entry, Mode, RepoPath, StandIn};
+use crate::store::{Folder, Stat};
 
 /// Larger files are left to git, which streams them.
 const MAX_HASHED_BYTES: u64 = 8 << 20;
 
-fn mode_of(meta: &Metadata) -> Option<Mode> {
-    #[cfg(unix)]
-    if meta.is_file() && std::os::unix::fs::PermissionsExt::mode(&meta.permissions()) & 0o100 != 0 {
-        return Some(Mode::Executable);
-    }
-    meta.is_file().then_some(Mode::File).or(meta.is_symlink().then_some(Mode::Symlink))
+fn is_hashed_here(stat: &Stat) -> bool {
+    stat.mode.is_some_and(Mode::is_regular) && stat.len <= MAX_HASHED_BYTES
 }
 
 impl Repo {
-    fn metadata(&self, path: &RepoPath) -> Result<Option<Metadata>> {
-        match fs::symlink_metadata(self.absolute(path)) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                Ok(None)
-            }
-            other => other.map(Some).with_context(|| format!("looking at {path}")),
-        }
+    pub fn stat(&self, path: &RepoPath) -> Result<Option<Stat>> {
+        self.disk.stat(&path.to_path())
     }
 
-    /// Git does not follow a link to a directory, so a file behind one is not at this path.
-    fn is_real_dir(&self, dir: RepoPath, seen: &mut HashMap<RepoPath, bool>) -> Result<bool> {
-        if let Some(known) = seen.get(&dir).copied().or(dir.is_root().then_some(true)) {
-            return Ok(known);
-        }
-        let real = self.metadata(&dir)?.is_some_and(|meta| meta.is_dir())
-            && self.is_real_dir(dir.parent(), seen)?;
-        seen.insert(dir, real);
-        Ok(real)
+    pub fn is_on_disk(&self, path: &RepoPath) -> bool {
+        self.disk.has(path.to_path())
     }
 
-    /// An id for a file that has not been read.
+    /// A file's bytes, of any size. Empty if it is gone.
+    pub fn read_file(&self, path: &RepoPath) -> Result<Vec<u8>> {
+        Ok(self.disk.read(&path.to_path(), usize::MAX)?.unwrap_or_default())
+    }
+
+    /// An entry for a file that has not been read.
     pub fn stand_in(&self, path: &RepoPath) -> Result<Option<Entry>> {
-        let Some((mode, meta)) =
-            self.metadata(path)?.and_then(|meta| Some((mode_of(&meta)?, meta)))
-        else {
+        let Some(Stat { mode: Some(mode), len, modified, .. }) = self.stat(path)? else {
             return Ok(None);
         };
-        let facts = format!("\0{} {} {:?}", path.as_str(), meta.len(), meta.modified().ok());
-        let blob = self.objects.hash(ObjectType::Blob, facts.as_bytes())?;
-        self.objects.remember(blob, Unstored::File(self.absolute(path)));
-        Ok(Some(Entry { mode, blob }))
+        let facts = format!("\0{} {len} {modified:?}", path.as_str());
+        let id =
+            ContentId::StandIn(StandIn(self.objects.hash(ObjectType::Blob, facts.as_bytes())?));
+        self.objects.remember(id, Unstored::File(path.clone()));
+        Ok(Some(Entry { mode, id }))
     }
 
     /// A file byte for byte as it is on disk, with no filter applied and no git started.
     pub fn read_raw(&self, path: &RepoPath) -> Result<Option<Entry>> {
-        let Some(meta) =
-            self.metadata(path)?.filter(|meta| meta.is_file() && meta.len() <= MAX_HASHED_BYTES)
-        else {
+        let Some(mode) = self.stat(path)?.filter(is_hashed_here).and_then(|stat| stat.mode) else {
             return self.stand_in(path);
         };
-        match fs::read(self.absolute(path)) {
-            // Another writer's temporary file can go at any moment.
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            bytes => {
-                let blob =
-                    self.hold_in_memory(&bytes.with_context(|| format!("reading {path}"))?)?;
-                Ok(mode_of(&meta).map(|mode| Entry { mode, blob }))
-            }
-        }
+        // Another writer's temporary file can go at any moment.
+        let bytes = self.disk.read(&path.to_path(), usize::MAX)?;
+        bytes.map(|bytes| Ok(Entry::new(mode, self.hold_in_memory(&bytes)?))).transpose()
     }
 
     /// Sets each path in `snapshot` to what `git add` would record.
@@ -87,8 +64,8 @@ impl Repo {
         let added = self.as_added(paths, known, store)?;
         for path in paths {
             let entry = added.get(*path).copied();
-            if let Some(entry) = entry.filter(|entry| !self.has_object(entry.blob)) {
-                self.objects.remember(entry.blob, Unstored::File(self.absolute(path)));
+            if let Some(entry) = entry.filter(|entry| !self.is_stored(*entry)) {
+                self.objects.remember(entry.id, Unstored::File((*path).clone()));
             }
             snapshot.set((*path).clone(), entry);
         }
@@ -101,18 +78,22 @@ impl Repo {
         worktree: &mut Snapshot,
         wanted: impl IntoIterator<Item = (&'p RepoPath, Option<Entry>)>,
     ) -> Result<()> {
-        let (mut unsure, mut absent, mut dirs) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut unsure, mut absent) = (Vec::new(), Vec::new());
+        // Neighbours share a folder, which is opened once.
+        let mut open: Option<(RepoPath, Option<Folder>)> = None;
         for (path, likely) in wanted {
             let listed = self.entry(worktree, path)?;
-            let meta = if self.is_real_dir(path.parent(), &mut dirs)? {
-                self.metadata(path)?
-            } else {
-                None
-            };
-            let Some((mode, meta)) = meta.as_ref().and_then(|meta| Some((mode_of(meta)?, meta)))
-            else {
+            if open.as_ref().is_none_or(|(dir, _)| *dir != path.parent()) {
+                open = Some((path.parent(), self.disk.below(&path.parent().to_path())?));
+            }
+            let (folder, name) = (
+                open.as_ref().and_then(|(_, folder)| folder.as_ref()),
+                RepoPath::known(path.name()).to_path(),
+            );
+            let stat = folder.map(|folder| folder.stat(&name)).transpose()?.flatten();
+            let (Some(folder), Some(stat @ Stat { mode: Some(mode), .. })) = (folder, stat) else {
                 let is_submodule =
-                    meta.is_some() && listed.is_some_and(|entry| entry.mode == Mode::Submodule);
+                    stat.is_some() && listed.is_some_and(|entry| entry.mode == Mode::Submodule);
                 absent.extend((listed.is_some() && !is_submodule).then_some(path));
                 continue;
             };
@@ -123,16 +104,14 @@ impl Repo {
             if listed.is_none() && worktree.overlay().any(renamed) {
                 continue;
             }
-            let mut raw = None;
-            if mode.is_regular() && meta.len() <= MAX_HASHED_BYTES {
-                let bytes =
-                    fs::read(self.absolute(path)).with_context(|| format!("reading {path}"))?;
-                raw = Some(Entry { mode, blob: self.objects.hash(ObjectType::Blob, &bytes)? });
-            }
+            let bytes = if is_hashed_here(&stat) { folder.read(&name, usize::MAX)? } else { None };
+            let blob =
+                bytes.map(|bytes| self.objects.hash(ObjectType::Blob, &bytes)).transpose()?;
+            let raw = blob.map(|blob| Entry::new(mode, blob));
             match raw {
                 Some(_) if raw == listed => {}
                 Some(entry) if raw == likely => {
-                    self.objects.remember(entry.blob, Unstored::File(self.absolute(path)));
+                    self.objects.remember(entry.id, Unstored::File(path.clone()));
                     worktree.set(path.clone(), raw);
                 }
                 _ => unsure.push(path),
@@ -147,19 +126,16 @@ impl Repo {
     /// Makes `worktree` hold the files directly in `dir` byte for byte as they are on disk.
     pub fn look_in(&self, worktree: &mut Snapshot, dir: &RepoPath) -> Result<()> {
         let mut listed = self.files_in(worktree, dir)?;
-        let found = match fs::read_dir(self.absolute(dir)) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                Vec::new()
-            }
-            other => other.and_then(Iterator::collect).with_context(|| format!("reading {dir}"))?,
-        };
-        for item in found {
-            let path = dir.join(RepoPath::from_git(item.file_name().as_encoded_bytes()).as_str());
+        let found = self
+            .disk
+            .below(&dir.to_path())?
+            .map(|folder| folder.names(Path::new("")))
+            .transpose()?;
+        for name in found.unwrap_or_default() {
+            let path = dir.join(RepoPath::from_git(name.as_encoded_bytes()).as_str());
             let was = listed.remove(&path);
             let entry = self.read_raw(&path)?;
-            if entry.map(|entry| entry.blob) != was.map(|entry| entry.blob) {
+            if entry.map(|entry| entry.id) != was.map(|entry| entry.id) {
                 worktree.set(path, entry);
             }
         }

@@ -1,10 +1,11 @@
 //! Commits, and how they are related.
 
+use std::collections::BTreeSet;
 use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::process::{Running, os_string};
+use super::process::{Running, nul_separated};
 use super::{Repo, Snapshot};
 use crate::contract::text::add_new;
 use crate::contract::{ObjectId, Problem, RepoPath};
@@ -40,20 +41,21 @@ fn first_id(answer: Option<String>) -> Option<ObjectId> {
 
 impl Repo {
     pub fn snapshot(&self, commit: ObjectId) -> Result<Snapshot> {
-        let missing = || {
-            Problem::new(format!("commit {} is not in this clone", commit.short()))
-                .hint("fetch it: git fetch")
-        };
-        let raw = self.object("commit", commit)?.ok_or_else(missing)?;
+        let raw = self.object("commit", commit)?.ok_or(Problem::CommitNotHere(commit))?;
         let tree = raw
             .split(|byte| *byte == b'\n')
             .next()
             .and_then(|line| ObjectId::from_hex(line.strip_prefix(b"tree ")?));
-        Ok(Snapshot::of_tree(tree.with_context(|| format!("{commit} is not a commit"))?))
+        Ok(Snapshot::of_tree(tree.ok_or(Problem::Corrupt(commit))?))
+    }
+
+    /// Before the first commit there is nothing.
+    pub fn snapshot_at(&self, commit: Option<ObjectId>) -> Result<Snapshot> {
+        commit.map_or(Ok(Snapshot::default()), |commit| self.snapshot(commit))
     }
 
     pub fn head_snapshot(&self) -> Result<Snapshot> {
-        self.head.map_or(Ok(Snapshot::default()), |head| self.snapshot(head))
+        self.snapshot_at(self.head)
     }
 
     pub fn commit(&self, rev: &str) -> Result<Option<ObjectId>> {
@@ -100,6 +102,11 @@ impl Repo {
         ))
     }
 
+    /// Like [`Repo::before_last_change`], in all the history of HEAD.
+    pub fn before_last_change_here(&self, path: &RepoPath) -> Result<Option<ObjectId>> {
+        self.head.map_or(Ok(None), |head| self.before_last_change(head, None, path))
+    }
+
     /// The commit before the one that last touched `path` on `side`, looking no further back than `stop`.
     pub fn before_last_change(
         &self,
@@ -111,15 +118,24 @@ impl Repo {
             self.git(&["rev-list", "-1", "--full-history", "--no-merges", &side.to_string()]);
         let last = list
             .args(stop.map(|stop| format!("^{stop}")))
-            .args(["--".into(), os_string(&path.to_git())])
+            .args(["--".into(), path.to_path()])
             .ask()?;
         first_id(last).map_or(Ok(None), |last| self.commit(&format!("{last}^")))
+    }
+
+    /// The paths that any commit of HEAD since `base` has touched.
+    pub fn touched_since(&self, base: ObjectId) -> Result<BTreeSet<RepoPath>> {
+        let flags =
+            ["--format=", "--name-only", "-z", "--no-renames", "--no-show-signature", "--root"];
+        let output =
+            self.git(&["log"]).args(flags).args([format!("{base}..HEAD").as_str(), "--"]).run()?;
+        Ok(nul_separated(&output).map(RepoPath::from_git).collect())
     }
 
     /// Whether any branch has ever committed `path`.
     pub fn is_in_some_branch(&self, path: &RepoPath) -> Result<bool> {
         let list = self.git(&["rev-list", "-1", "--branches", "--remotes", "--"]);
-        Ok(first_id(list.args([os_string(&path.to_git())]).ask()?).is_some())
+        Ok(first_id(list.args([path.to_path()]).ask()?).is_some())
     }
 
     /// The newest `most` commits after `base`, each as its short id and subject, and how many there are.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use super::process::{Git, Running, nul_separated, nul_terminated, os_string};
+use super::process::{Git, Running, not_understood, nul_separated, nul_terminated};
 use super::{Repo, Snapshot};
-use crate::contract::{Entry, Problem, RepoPath};
+use crate::contract::{Entry, Problem, RepoPath, Within};
 
 /// `git diff-index`, started before the repository is open so that the two run side by side.
 pub struct StagedQuery(Running);
@@ -43,8 +43,11 @@ impl<'a> Scratch<'a> {
         repo: &'a Repo,
         entries: impl Iterator<Item = (&'p RepoPath, Entry)>,
     ) -> Result<Self> {
-        let scratch = Self { repo, dir: tempfile::tempdir().context("making a temporary index")? };
-        let info = index_info(entries);
+        let scratch = Self {
+            repo,
+            dir: tempfile::tempdir().within(|| Problem::Writing(std::env::temp_dir()))?,
+        };
+        let info = index_info(entries)?;
         if !info.is_empty() {
             scratch
                 .git(&["update-index", "--add", "--replace", "-z", "--index-info"])
@@ -70,10 +73,12 @@ impl<'a> Scratch<'a> {
     }
 }
 
-fn index_info<'p>(entries: impl Iterator<Item = (&'p RepoPath, Entry)>) -> Vec<u8> {
-    nul_terminated(entries.map(|(path, entry)| {
-        [format!("{} {}\t", entry.mode.octal(), entry.blob).as_bytes(), &path.to_git()].concat()
-    }))
+fn index_info<'p>(entries: impl Iterator<Item = (&'p RepoPath, Entry)>) -> Result<Vec<u8>> {
+    let line = |(path, entry): (&RepoPath, Entry)| {
+        Ok([format!("{} {}\t", entry.mode.octal(), entry.blob()?).as_bytes(), &path.to_git()]
+            .concat())
+    };
+    Ok(nul_terminated(entries.map(line).collect::<Result<Vec<_>>>()?))
 }
 
 /// One line of `git ls-files --stage`.
@@ -90,17 +95,14 @@ impl Repo {
         if self.head.is_none() {
             query = diff_index(self.git(&[]), &self.tree_id(&snapshot, None)?.to_string())?;
         }
-        let output = query.0.finish().context("reading the index")?;
+        let output = query.0.finish()?;
         let mut items = nul_separated(&output);
         while let (Some(facts), Some(path)) = (items.next(), items.next()) {
             let path = RepoPath::from_git(path);
             match facts.split(|byte| *byte == b' ').collect::<Vec<_>>().as_slice() {
-                [.., b"U"] => bail!(
-                    Problem::new(format!("{path} has an unresolved conflict"))
-                        .hint("resolve it and `git add` it, then check again")
-                ),
+                [.., b"U"] => bail!(Problem::Conflict(path)),
                 [_, mode, _, id, _] => snapshot.set(path, Entry::from_git(mode, id)),
-                _ => bail!("git described {path} in a way that was not understood"),
+                _ => bail!(not_understood(facts)),
             }
         }
         Ok(snapshot)
@@ -119,7 +121,11 @@ impl Repo {
         }
         let mut seeds = Vec::new();
         for path in paths {
-            seeds.extend(self.entry(known, path)?.map(|entry| (*path, entry)));
+            seeds.extend(
+                self.entry(known, path)?
+                    .filter(|entry| entry.blob().is_ok())
+                    .map(|entry| (*path, entry)),
+            );
         }
         let scratch = Scratch::holding(self, seeds.into_iter())?;
         let add = scratch
@@ -144,21 +150,21 @@ impl Repo {
     /// Checks out in a submodule the commit that the index has. The commit that it leaves gets a ref there.
     pub fn update_submodule(&self, path: &RepoPath) -> Result<()> {
         let dir = self.absolute(path);
-        if dir.join(".git").exists() {
+        if self.is_on_disk(&path.join(".git")) {
             let inside = |args: &[&str]| Git::at(&dir).env("GIT_DIR", dir.join(".git")).args(args);
             let left = inside(&["rev-parse", "HEAD"]).ask()?.unwrap_or_default();
             inside(&["update-ref", &format!("refs/handoff/left/{left}"), "HEAD"]).run()?;
         }
         Git::at(&self.root)
             .args(["submodule", "update", "--init", "--checkout", "--"])
-            .args([os_string(&path.to_git())])
+            .args([path.to_path()])
             .run()
             .map(drop)
     }
 
     pub fn stage(&self, files: &BTreeMap<RepoPath, Entry>) -> Result<()> {
         if !files.is_empty() {
-            let info = index_info(files.iter().map(|(path, entry)| (path, *entry)));
+            let info = index_info(files.iter().map(|(path, entry)| (path, *entry)))?;
             self.git(&["update-index", "--add", "--replace", "-z", "--index-info"]).feed(&info)?;
         }
         Ok(())
@@ -188,7 +194,7 @@ impl Repo {
             .collect();
         dirs.dedup();
         // Past a few hundred, a command line gets too long and listing everything is no slower.
-        let near = dirs.iter().filter(|_| dirs.len() <= 200).map(|dir| os_string(&dir.to_git()));
+        let near = dirs.iter().filter(|_| dirs.len() <= 200).map(|dir| dir.to_path());
         let output = self.git(&["ls-files", "--stage", "-t", "-z", "--"]).args(near).run()?;
         Ok(nul_separated(&output).filter_map(|line| listed(line.strip_prefix(b"S ")?)).collect())
     }

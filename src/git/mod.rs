@@ -18,6 +18,6 @@ mod tree;
 pub use history::HistoryQuery;
 pub use index::StagedQuery;
 pub use objects::Content;
-pub use repo::{NotARepository, Repo};
+pub use repo::Repo;
 pub use snapshot::{Changes, Snapshot};
 pub use status::{Status, StatusQuery};

@@ -2,19 +2,17 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::fs;
-use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, Oid};
 
 use super::Repo;
 use super::tree::TreeCache;
-use crate::contract::{Entry, Mode, ObjectId};
+use crate::contract::{ContentId, Entry, Mode, ObjectId, Problem, RepoPath, Within};
 
 /// Larger files are compared by id alone.
-const MAX_CONTENT_BYTES: usize = 8 << 20;
+const MAX_CONTENT_BYTES: u64 = 8 << 20;
 
 #[derive(Debug, Clone)]
 pub enum Content {
@@ -36,14 +34,14 @@ impl Content {
 /// Content that has an id but may not be in the object database.
 #[derive(Clone)]
 pub(super) enum Unstored {
-    File(PathBuf),
+    File(RepoPath),
     Memory(Rc<[u8]>),
 }
 
 pub(super) struct Objects {
     odb: Odb<'static>,
     format: ObjectFormat,
-    unstored: RefCell<HashMap<ObjectId, Unstored>>,
+    unstored: RefCell<HashMap<ContentId, Unstored>>,
     /// How many more bytes of stored blobs may be kept in memory.
     room: Cell<usize>,
     pub trees: TreeCache,
@@ -59,7 +57,7 @@ impl Objects {
     pub fn open(dir: &str, sha256: bool) -> Result<Self> {
         let format = if sha256 { ObjectFormat::Sha256 } else { ObjectFormat::Sha1 };
         let odb = Odb::new_ext(format)?;
-        odb.add_disk_alternate(dir).with_context(|| format!("opening the objects in {dir}"))?;
+        odb.add_disk_alternate(dir).within(|| Problem::Reading(dir.into()))?;
         Ok(Self {
             odb,
             format,
@@ -71,14 +69,15 @@ impl Objects {
 
     pub fn hash(&self, kind: ObjectType, bytes: &[u8]) -> Result<ObjectId> {
         let oid = Oid::hash_object_ext(kind, bytes, self.format)?;
-        ObjectId::from_bytes(oid.as_bytes()).context("an object id has an unknown length")
+        Ok(ObjectId::from_bytes(oid.as_bytes())
+            .ok_or_else(|| Problem::NotAnObjectId(oid.to_string()))?)
     }
 
-    pub fn remember(&self, id: ObjectId, content: Unstored) {
+    pub fn remember(&self, id: ContentId, content: Unstored) {
         self.unstored.borrow_mut().insert(id, content);
     }
 
-    fn keep_for_the_next_rule(&self, id: ObjectId, bytes: &Rc<[u8]>) {
+    fn keep_for_the_next_rule(&self, id: ContentId, bytes: &Rc<[u8]>) {
         if let Some(room) = self.room.get().checked_sub(bytes.len()) {
             self.room.set(room);
             self.remember(id, Unstored::Memory(bytes.clone()));
@@ -94,7 +93,7 @@ impl Objects {
         match self.oid(id).map(|oid| self.odb.read(oid)) {
             Some(Ok(object)) => Ok(Some(object.data().to_vec())),
             Some(Err(error)) if error.code() != ErrorCode::NotFound => {
-                Err(error).context(format!("reading object {id}"))
+                Err(error).within(|| Problem::Corrupt(id))
             }
             _ => Ok(None),
         }
@@ -120,46 +119,45 @@ impl Repo {
         self.objects.size(id).is_some()
     }
 
-    /// Like [`Repo::has_object`], but a partial clone fetches the blob.
+    pub fn is_stored(&self, entry: Entry) -> bool {
+        entry.blob().is_ok_and(|blob| self.has_object(blob))
+    }
+
+    /// Like [`Repo::is_stored`], but a partial clone fetches the blob.
     pub fn can_provide(&self, entry: Entry) -> Result<bool> {
+        let Ok(blob) = entry.blob() else { return Ok(false) };
         Ok(entry.mode == Mode::Submodule
-            || self.has_object(entry.blob)
-            || self.object("blob", entry.blob)?.is_some())
+            || self.has_object(blob)
+            || self.object("blob", blob)?.is_some())
     }
 
     /// Like [`Repo::can_provide`], but content that is only on disk or in memory will do.
     pub fn can_read(&self, entry: Entry) -> Result<bool> {
-        Ok(self.objects.unstored.borrow().contains_key(&entry.blob) || self.can_provide(entry)?)
+        Ok(self.objects.unstored.borrow().contains_key(&entry.id) || self.can_provide(entry)?)
     }
 
     pub fn content(&self, entry: Entry) -> Result<Content> {
-        let unstored = self.objects.unstored.borrow().get(&entry.blob).cloned();
-        let bytes = match unstored {
+        let unstored = self.objects.unstored.borrow().get(&entry.id).cloned();
+        let bytes = match (unstored, entry.id) {
             _ if entry.mode == Mode::Submodule => None,
-            Some(Unstored::Memory(bytes)) => return Ok(Content::Bytes(bytes)),
-            Some(Unstored::File(file)) => match entry.mode {
-                Mode::Symlink => fs::read_link(&file)
-                    .ok()
-                    .map(|target| target.into_os_string().into_encoded_bytes()),
-                _ if fs::metadata(&file)
-                    .is_ok_and(|meta| meta.len() > MAX_CONTENT_BYTES as u64) =>
-                {
-                    return Ok(Content::TooLarge);
-                }
-                _ => Some(fs::read(&file).with_context(|| format!("reading {}", file.display()))?),
-            },
-            None if self.objects.size(entry.blob).is_some_and(|size| size > MAX_CONTENT_BYTES) => {
+            (Some(Unstored::Memory(bytes)), _) => Some(bytes),
+            _ if self.size(entry).is_some_and(|size| size > MAX_CONTENT_BYTES) => {
                 return Ok(Content::TooLarge);
             }
-            None => {
-                let bytes: Option<Rc<[u8]>> = self.object("blob", entry.blob)?.map(Rc::from);
-                bytes
-                    .iter()
-                    .for_each(|bytes| self.objects.keep_for_the_next_rule(entry.blob, bytes));
-                return Ok(bytes.map_or(Content::Missing, Content::Bytes));
+            (Some(Unstored::File(link)), _) if entry.mode == Mode::Symlink => self
+                .disk
+                .link_target(&link.to_path())
+                .map(|target| target.as_os_str().as_encoded_bytes().into()),
+            (Some(Unstored::File(file)), _) => {
+                self.disk.read(&file.to_path(), usize::MAX)?.map(Rc::from)
             }
+            (None, ContentId::Blob(blob)) => {
+                let bytes = self.object("blob", blob)?.map(Rc::from);
+                bytes.inspect(|bytes| self.objects.keep_for_the_next_rule(entry.id, bytes))
+            }
+            (None, ContentId::StandIn(_)) => None,
         };
-        Ok(bytes.map_or(Content::Missing, |bytes| Content::Bytes(bytes.into())))
+        Ok(bytes.map_or(Content::Missing, Content::Bytes))
     }
 
     /// The content of a regular file, unless it is absent or too large.
@@ -170,26 +168,23 @@ impl Repo {
     }
 
     pub fn size(&self, entry: Entry) -> Option<u64> {
-        match self.objects.unstored.borrow().get(&entry.blob) {
+        match self.objects.unstored.borrow().get(&entry.id) {
             Some(Unstored::Memory(bytes)) => Some(bytes.len() as u64),
-            Some(Unstored::File(file)) => Some(fs::symlink_metadata(file).ok()?.len()),
-            None => Some(self.objects.size(entry.blob)? as u64),
+            Some(Unstored::File(file)) => Some(self.stat(file).ok()??.len),
+            None => Some(self.objects.size(entry.blob().ok()?)? as u64),
         }
     }
 
     /// The blob id of `bytes`, which can then be read back without anything being written.
     pub fn hold_in_memory(&self, bytes: &[u8]) -> Result<ObjectId> {
         let id = self.objects.hash(ObjectType::Blob, bytes)?;
-        self.objects.remember(id, Unstored::Memory(bytes.into()));
+        self.objects.remember(ContentId::Blob(id), Unstored::Memory(bytes.into()));
         Ok(id)
     }
 
     /// Writes `bytes` to the object database as they are.
     pub fn store_bytes(&self, bytes: &[u8]) -> Result<Entry> {
         let hex = self.git(&["hash-object", "-w", "--stdin"]).feed(bytes)?;
-        Ok(Entry {
-            mode: Mode::File,
-            blob: ObjectId::from_hex(hex.trim_ascii()).context("git gave no object id")?,
-        })
+        Ok(Entry::new(Mode::File, String::from_utf8_lossy(hex.trim_ascii()).parse()?))
     }
 }

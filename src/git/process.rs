@@ -1,13 +1,13 @@
 //! Runs `git`, so that several commands can be under way at once.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use crate::contract::Problem;
+use crate::contract::{Problem, Within};
 
 pub(super) struct Git(Command);
 
@@ -36,11 +36,7 @@ impl Git {
     }
 
     pub fn start(mut self) -> Result<Running> {
-        let child = self.0.spawn().map_err(|error| {
-            Problem::new(format!("git could not be started: {error}"))
-                .hint("install git 2.36 or later and put it on the PATH")
-        })?;
-        Ok(Running(child))
+        Ok(Running(self.0.spawn().within(|| Problem::NoGit)?))
     }
 
     pub fn run(self) -> Result<Vec<u8>> {
@@ -70,17 +66,13 @@ impl Git {
 
 impl Running {
     pub fn output(self) -> Result<Output> {
-        self.0.wait_with_output().context("git's answer could not be read")
+        Ok(self.0.wait_with_output()?)
     }
 
     pub fn finish(self) -> Result<Vec<u8>> {
         let output = self.output()?;
         if !output.status.success() {
-            bail!(
-                "git failed ({}): {}",
-                output.status,
-                String::from_utf8_lossy(&output.stderr).trim()
-            );
+            bail!(failed(&output));
         }
         Ok(output.stdout)
     }
@@ -96,12 +88,13 @@ pub(super) fn nul_terminated(items: impl IntoIterator<Item = impl AsRef<[u8]>>) 
     items.into_iter().flat_map(|item| [item.as_ref(), &[0]].concat()).collect()
 }
 
-#[cfg(unix)]
-pub(super) fn os_string(bytes: &[u8]) -> OsString {
-    std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec())
+pub(super) fn failed(output: &Output) -> Problem {
+    Problem::GitFailed(
+        output.status.to_string(),
+        String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+    )
 }
 
-#[cfg(not(unix))]
-pub(super) fn os_string(bytes: &[u8]) -> OsString {
-    String::from_utf8_lossy(bytes).into_owned().into()
+pub(super) fn not_understood(answer: &[u8]) -> Problem {
+    Problem::GitNotUnderstood(String::from_utf8_lossy(answer).into_owned())
 }

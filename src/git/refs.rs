@@ -16,6 +16,10 @@ impl Repo {
         Ok(String::from_utf8_lossy(&output).lines().filter_map(named).collect())
     }
 
+    pub fn branch_tips(&self) -> Result<Vec<ObjectId>> {
+        Ok(self.refs(&["refs/heads"])?.into_iter().map(|(_, tip)| tip).collect())
+    }
+
     /// Sets each ref, or deletes it for `None`, all or nothing.
     pub fn update_refs(&self, updates: &[(String, Option<ObjectId>)]) -> Result<()> {
         let line = |(name, id): &(String, Option<ObjectId>)| match id {

@@ -1,16 +1,18 @@
 //! Finds a repository and answers what does not depend on its content.
 
-use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::objects::Objects;
-use super::process::{Git, os_string};
-use crate::contract::{ObjectId, Pattern, Problem, RepoPath};
+use super::process::{Git, not_understood, nul_separated};
+use crate::contract::{Hint, ObjectId, Pattern, Problem, RepoPath, os_string};
+use crate::store::Folder;
 
 pub struct Repo {
     pub root: PathBuf,
+    /// The working tree's files.
+    pub disk: Folder,
     /// The directory that the command runs in.
     pub cwd: RepoPath,
     /// This worktree's own git directory.
@@ -22,16 +24,6 @@ pub struct Repo {
     /// Absent when HEAD is detached.
     pub branch: Option<String>,
     pub(super) objects: Objects,
-}
-
-/// Marks the one failure to open that an agent's hook passes over in silence.
-#[derive(Debug)]
-pub struct NotARepository;
-
-impl fmt::Display for NotARepository {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("handoff keeps its records in git")
-    }
 }
 
 impl Repo {
@@ -56,24 +48,20 @@ impl Repo {
             let said = String::from_utf8_lossy(&output.stderr);
             if said.contains("not a git repository") || said.contains("must be run in a work tree")
             {
-                let problem = Problem::new("this is not a git repository with a working tree");
-                let problem = problem
-                    .hint("go to the project's folder, or start a repository with `git init`");
-                return Err(anyhow::Error::new(problem).context(NotARepository));
+                bail!(Problem::NotARepository);
             }
-            bail!("git cannot open this repository: {}", said.trim());
+            bail!(Problem::GitCannotOpen(said.trim().to_owned()));
         }
         let lines: Vec<&[u8]> = output.stdout.split(|byte| *byte == b'\n').collect();
         let [root, prefix, git_dir, common_dir, objects, format @ (b"sha1" | b"sha256"), head @ ..] =
             lines.as_slice()
         else {
-            bail!(
-                "git's answer was not understood: handoff needs git 2.36 or later, and no line break in the repository's path"
-            );
+            bail!(not_understood(&output.stdout));
         };
         let branch = head.get(1).and_then(|name| name.strip_prefix(b"refs/heads/"));
         Ok(Self {
             root: os_string(root).into(),
+            disk: Folder::working_tree(os_string(root).as_ref())?,
             cwd: RepoPath::from_git(prefix.strip_suffix(b"/").unwrap_or(prefix)),
             git_dir: os_string(git_dir).into(),
             common_dir: os_string(common_dir).into(),
@@ -92,14 +80,11 @@ impl Repo {
     }
 
     pub fn head_commit(&self) -> Result<ObjectId, Problem> {
-        self.head.ok_or_else(|| {
-            Problem::new("this branch has no commits yet")
-                .hint("make the first commit: git add -A && git commit -m 'Start'")
-        })
+        self.head.ok_or(Problem::NoCommits)
     }
 
     pub fn absolute(&self, path: &RepoPath) -> PathBuf {
-        self.root.join(os_string(&path.to_git()))
+        self.root.join(path.to_path())
     }
 
     /// Where an absolute path lies in the working tree, if it does.
@@ -126,15 +111,15 @@ impl Repo {
     /// Reads a path or glob as a person types it: from the current directory, or absolute.
     pub fn locate(&self, typed: &str) -> Result<Pattern, Problem> {
         if typed.trim().is_empty() {
-            return Err(Problem::new("a path is empty"));
+            return Err(Problem::EmptyPath);
         }
         let path = match self.cwd.resolve(typed) {
             Ok(path) => path,
-            Err(outside) => self
-                .relative(Path::new(typed))
-                .ok_or(outside.hint("name a path inside this repository"))?,
+            Err(outside) => {
+                self.relative(Path::new(typed)).ok_or(outside.hinted(Hint::NameAPathInside))?
+            }
         };
-        Ok(Pattern::new(path, typed.ends_with(['/', '\\'])))
+        Pattern::typed(typed, path)
     }
 
     pub fn config(&self, key: &str) -> Result<Option<String>> {
@@ -163,11 +148,23 @@ impl Repo {
 
     /// The directory that git runs hooks from, which `core.hooksPath` moves.
     pub fn hooks_dir(&self) -> Result<PathBuf> {
-        let output = self
-            .git(&["rev-parse", "--git-path", "hooks"])
-            .run()
-            .context("finding the hooks directory")?;
+        let output = self.git(&["rev-parse", "--git-path", "hooks"]).run()?;
         Ok(self.root.join(os_string(output.trim_ascii_end())))
+    }
+
+    /// What is private to this worktree, in its git directory.
+    pub fn private(&self) -> Result<Folder> {
+        Folder::open(&self.git_dir)
+    }
+
+    /// The roots of the clone's other working trees.
+    pub fn other_worktrees(&self) -> Result<Vec<PathBuf>> {
+        if !self.common_dir.join("worktrees").exists() {
+            return Ok(Vec::new());
+        }
+        let output = self.git(&["worktree", "list", "--porcelain", "-z"]).run()?;
+        let roots = nul_separated(&output).filter_map(|line| line.strip_prefix(b"worktree "));
+        Ok(roots.map(|root| os_string(root).into()).filter(|root| *root != self.root).collect())
     }
 
     pub fn is_sparse(&self) -> Result<bool> {

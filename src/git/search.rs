@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Repo;
-use super::process::{nul_separated, nul_terminated, os_string};
+use super::process::{failed, nul_separated, nul_terminated};
 use crate::contract::RepoPath;
 
 fn paths(output: &[u8]) -> Vec<RepoPath> {
@@ -21,7 +21,7 @@ impl Repo {
     pub fn list_files(&self, dir: &RepoPath) -> Result<Vec<RepoPath>> {
         let list =
             self.git(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"]);
-        Ok(paths(&list.args((!dir.is_root()).then(|| os_string(&dir.to_git()))).run()?))
+        Ok(paths(&list.args((!dir.is_root()).then(|| dir.to_path())).run()?))
     }
 
     /// The files that `git ls-files` lists with these flags for pathspecs typed in `dir`.
@@ -52,12 +52,15 @@ impl Repo {
         let output = grep.args(words.iter().flat_map(|word| ["-e", word])).start()?.output()?;
         match output.status.code() {
             Some(0 | 1) => Ok(paths(&output.stdout)),
-            _ => bail!("git grep failed: {}", String::from_utf8_lossy(&output.stderr).trim()),
+            _ => bail!(failed(&output)),
         }
     }
 
     /// Those of `candidates` that `git add -A` would pass over.
     pub fn ignored(&self, candidates: &[&RepoPath]) -> Vec<RepoPath> {
+        if candidates.is_empty() {
+            return Vec::new();
+        }
         let input = nul_terminated(candidates.iter().map(|path| [b"./", &*path.to_git()].concat()));
         // It fails to say "none".
         let output = self

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use super::process::{Git, Running, nul_separated};
+use super::process::{Git, Running, not_understood, nul_separated};
 use super::{Repo, Snapshot};
 use crate::contract::{Entry, Mode, RUNS_DIR, RepoPath};
 
@@ -39,7 +39,7 @@ impl Repo {
 
     pub fn status_from(&self, query: StatusQuery) -> Result<Status> {
         let head = self.head_snapshot()?;
-        let output = query.0.finish().context("reading the working tree")?;
+        let output = query.0.finish()?;
         let mut status = Status { index: head.clone(), worktree: head.clone() };
         let (mut edited, mut untracked) = (Vec::new(), Vec::new());
         for line in nul_separated(&output) {
@@ -68,10 +68,7 @@ impl Repo {
                     );
                 }
                 (Some(b'?' | b'#'), ..) => {}
-                _ => bail!(
-                    "git status gave a line that was not understood: {}",
-                    String::from_utf8_lossy(line)
-                ),
+                _ => bail!(not_understood(line)),
             }
         }
         for path in &untracked {

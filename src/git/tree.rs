@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use git2::ObjectType;
 
 use super::{Repo, Snapshot};
@@ -60,7 +60,7 @@ impl Tree {
             let nul = rest.iter().position(|byte| *byte == 0)?;
             let id = ObjectId::from_bytes(rest.get(nul + 1..nul + 1 + id_length)?)?;
             let node = Mode::from_octal(rest.get(..space)?)
-                .map_or(Node::Dir(id), |mode| Node::File(Entry { mode, blob: id }));
+                .map_or(Node::Dir(id), |mode| Node::File(Entry::new(mode, id)));
             items.push((start + space + 1..start + nul, node));
             start += nul + 1 + id_length;
         }
@@ -90,19 +90,12 @@ impl Repo {
         if let Some(tree) = cache.trees.borrow().get(&id) {
             return Ok(tree.clone());
         }
-        let missing = || {
-            Problem::new(format!("tree {id} is not in this clone"))
-                .hint("fetch it: git fetch --refetch")
-        };
-        let raw = self.object("tree", id)?.ok_or_else(missing)?;
+        let raw = self.object("tree", id)?.ok_or(Problem::ObjectNotHere(id))?;
         if cache.bytes.replace(cache.bytes.get() + raw.len()) > CACHE_BYTES {
             cache.trees.borrow_mut().clear();
             cache.bytes.set(raw.len());
         }
-        let tree = Rc::new(
-            Tree::parse(raw, id.as_bytes().len())
-                .with_context(|| format!("tree {id} is corrupt"))?,
-        );
+        let tree = Rc::new(Tree::parse(raw, id.as_bytes().len()).ok_or(Problem::Corrupt(id))?);
         cache.trees.borrow_mut().insert(id, tree.clone());
         Ok(tree)
     }
@@ -186,10 +179,10 @@ impl Repo {
         for (name, node) in items {
             let (mode, kind, id) = match *node {
                 Node::Dir(id) => ("40000", "tree", id),
-                Node::File(Entry { mode: mode @ Mode::Submodule, blob }) => {
-                    (mode.octal(), "commit", blob)
+                Node::File(entry) if entry.mode == Mode::Submodule => {
+                    (entry.mode.octal(), "commit", entry.blob()?)
                 }
-                Node::File(Entry { mode, blob }) => (mode.octal(), "blob", blob),
+                Node::File(entry) => (entry.mode.octal(), "blob", entry.blob()?),
             };
             raw.extend([mode.as_bytes(), b" ", name, b"\0", id.as_bytes()].concat());
             batch.extend([format!("{mode} {kind} {id}\t").as_bytes(), name, b"\0"].concat());

@@ -13,8 +13,11 @@ mod lines;
 mod mentions;
 mod outline;
 mod place;
+mod record;
 #[cfg(test)]
 mod tests;
+
+pub use record::read_record;
 
 use crate::contract::{Asset, Id, Pattern, Problem, RepoPath, Task};
 
@@ -72,10 +75,7 @@ pub fn read(text: &str, around: &Surroundings) -> Result<Imported, Problem> {
     let imported = draft.finish();
     let nothing = Task { context: imported.task.context.clone(), ..Task::default() };
     if imported.task == nothing && imported.read_only.is_empty() && imported.warned.is_empty() {
-        return Err(Problem::new(
-            "nothing in the document is recognisable: no goal, decision, progress, check or file of this repository",
-        )
-        .hint("add headings such as `## Goal`, `## Key files` and `## Next steps`, or lines such as `当前目标：…`"));
+        return Err(Problem::NothingRecognised);
     }
     Ok(imported)
 }

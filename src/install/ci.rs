@@ -1,31 +1,27 @@
 //! The CI jobs.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
-use super::blocks::{COMMENTS, valid_yaml};
-use super::{Outcome, files};
-use crate::contract::Problem;
-use crate::contract::setup::{GITHUB_WORKFLOW, GITLAB_CI};
+use super::blocks::valid_yaml;
+use super::{Advice, Outcome, files};
+use crate::contract::setup::{COMMENTS, GITHUB_WORKFLOW, GITLAB_CI, is_signed};
+use crate::contract::{Message, Problem};
 use crate::git::Repo;
 use crate::store;
 
 const WORKFLOW: &str = include_str!("../../templates/ci/github.yml");
-const WORKFLOW_SIGNATURE: &str = "# Written by `handoff install github`";
 
 /// The URL as a YAML string. Both CI systems expand `$` in it, so that is refused.
 fn source_url(source: Option<&str>, existing: &str) -> Result<String> {
     let earlier = existing.lines().find_map(|line| line.trim().strip_prefix("HANDOFF_SOURCE: "));
     match (source, earlier) {
         (Some(url), _) if url.is_empty() || url.contains(['$', '\n', '\r']) => {
-            bail!(Problem::new(format!("`{url}` is not a git URL")))
+            bail!(Problem::NotAUrl(url.to_owned()))
         }
         (Some(url), _) => Ok(Value::from(url).to_string()),
         (None, Some(earlier)) => Ok(earlier.to_owned()),
-        (None, None) => bail!(
-            Problem::new("the job needs somewhere to install handoff from")
-                .hint("add --source with the git URL of handoff's repository")
-        ),
+        (None, None) => bail!(Problem::NeedsASource),
     }
 }
 
@@ -38,23 +34,16 @@ pub(super) fn install_github(
         Value::from(repo.default_branch()?.or(repo.branch.clone()).unwrap_or("main".to_owned()))
             .to_string();
     files::install(repo, GITHUB_WORKFLOW, outcome, |text| {
-        if !text.is_empty() && !text.starts_with(WORKFLOW_SIGNATURE) {
-            bail!(
-                Problem::new("it was not written by handoff")
-                    .hint("rename it, then run this again")
-            );
-        }
+        ensure!(text.is_empty() || is_signed(text), Problem::NotOurs);
         Ok(WORKFLOW.replace("@BRANCH@", &branch).replace("@SOURCE@", &source_url(source, text)?))
     })?;
-    outcome.notes.push(
-        "commit the workflow, and make its `check` job required in the branch's rules".to_owned(),
-    );
+    outcome.notes.push(Advice::RequireTheJob.phrase());
     Ok(())
 }
 
 pub(super) fn uninstall_github(repo: &Repo, outcome: &mut Outcome) -> Result<()> {
     files::uninstall(repo, GITHUB_WORKFLOW, outcome, |text| {
-        Ok(if text.starts_with(WORKFLOW_SIGNATURE) { "" } else { text }.to_owned())
+        Ok(if is_signed(text) { "" } else { text }.to_owned())
     })
 }
 

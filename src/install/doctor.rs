@@ -1,103 +1,140 @@
 //! Answers "am I really protected here?".
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
-use super::blocks::MARKDOWN;
-use super::clients::{self, Wiring};
-use super::{files, on_path, routes};
-use crate::check::{Options, Standing, TaskChoice, judge, unpinned_assets};
-use crate::contract::setup::{GITHUB_WORKFLOW, GITLAB_CI, INSTRUCTIONS, hook_calls};
+use super::clients::Wiring;
+use super::{clients, files, on_path, routes};
+use crate::check::{Finding, Occasion, Options, Severity, TaskChoice, judge};
+use crate::clients::{Approval, CLIENTS};
+use crate::contract::setup::{GITHUB_WORKFLOW, GITLAB_CI, INSTRUCTIONS, MARKDOWN, hook_calls};
 use crate::contract::text::shell_words;
-use crate::contract::{Client, List, Severity, TaskState};
+use crate::contract::{
+    Condition, Id, Language, List, Message, Phrase, Problem, Target, TaskState, messages,
+};
 use crate::git::Repo;
 use crate::project::{Project, Sides};
+use crate::report::{Item, Standing};
 
 /// One thing that was looked at. `Lacking` means that a guard is dead.
 pub struct Diagnosis {
-    pub subject: String,
-    pub standing: Standing,
-    pub detail: String,
-    pub fix: Option<String>,
+    pub item: Item,
+    pub fix: Option<Phrase>,
 }
 
-pub(super) fn fine(subject: impl ToString, detail: impl ToString) -> Diagnosis {
-    Diagnosis {
-        subject: subject.to_string(),
-        standing: Standing::Present,
-        detail: detail.to_string(),
-        fix: None,
+messages! {
+    /// What was found, and the fixes that are not commands.
+    pub(super) Symptom {
+        Records,
+        List(id: Id),
+        Task(id: Id),
+        NoJob,
+        InstallAJob,
+        NoHooks,
+        NotJson(file: &'static str),
+        LacksHooks(file: &'static str),
+        SwitchedOff(key: String, value: bool),
+        NotOnThePath,
+        PutOnThePath,
+        HidesInstructions(file: &'static str),
+        Installed(file: &'static str, approval: Option<Approval>),
+        NoInstructions,
+        Uncommitted(is_ignored: bool),
+        Damaged(target: Target, condition: Condition),
+        Intact,
+        Deleted,
+        BranchGone(branch: String),
+        Rebind(task: Id, branch: String),
+        NoBinary(via: String),
+        PutOnThePathAndInstall,
+        AnotherProgram(via: String, binary: PathBuf),
+        PutFirst,
+        OnlyThisPath(via: String),
+        Runs(via: String, binary: PathBuf),
+        DoesNotRun(what: String, hooks_path: Option<String>),
+        NotCalled(manager: &'static str, hooks_path: Option<String>),
+        NotExecutable(place: String),
     }
 }
 
-pub(super) fn weak(subject: impl ToString, detail: impl ToString, fix: impl ToString) -> Diagnosis {
-    Diagnosis { standing: Standing::Open, fix: Some(fix.to_string()), ..fine(subject, detail) }
+pub(super) fn fine(subject: &Phrase, detail: impl Message) -> Diagnosis {
+    Diagnosis { item: Item::new(subject.clone(), Standing::Present, detail), fix: None }
 }
 
-pub(super) fn dead(subject: impl ToString, detail: impl ToString, fix: impl ToString) -> Diagnosis {
-    Diagnosis { standing: Standing::Lacking, ..weak(subject, detail, fix) }
+pub(super) fn weak(subject: &Phrase, detail: impl Message, fix: impl Message) -> Diagnosis {
+    Diagnosis { item: Item::new(subject.clone(), Standing::Open, detail), fix: Some(fix.phrase()) }
 }
 
-pub fn diagnose(project: &Project) -> Result<Vec<Diagnosis>> {
-    let repo = &project.repo;
-    let mut all = routes::hooks(repo)?;
+pub(super) fn dead(subject: &Phrase, detail: impl Message, fix: impl Message) -> Diagnosis {
+    Diagnosis {
+        item: Item::new(subject.clone(), Standing::Lacking, detail),
+        fix: Some(fix.phrase()),
+    }
+}
+
+pub(super) fn dead_of(subject: &Phrase, problem: Problem, language: Language) -> Diagnosis {
+    let fix = Phrase::plain(problem.next_step(language).unwrap_or_default());
+    dead(subject, problem, fix)
+}
+
+pub fn diagnose(project: &Project, language: Language) -> Result<Vec<Diagnosis>> {
+    let (repo, ci) = (&project.repo, &Phrase::plain("ci"));
+    let mut all = routes::hooks(repo, language)?;
     all.extend(agents(repo)?);
-    let ci = [GITHUB_WORKFLOW, GITLAB_CI].into_iter().find(|file| {
+    let has_job = |file: &&str| {
         files::read(repo, file).ok().flatten().is_some_and(|text| hook_calls(&text) > 0)
-    });
-    let no_ci = || {
-        weak(
-            "ci",
-            "no job was found, so a change made with hooks off is not caught",
-            "handoff install github --source URL   (or gitlab)",
-        )
     };
-    all.push(ci.map_or_else(no_ci, |file| fine("ci", file)));
-    all.extend(records(project, &project.working()?)?);
+    let job = [GITHUB_WORKFLOW, GITLAB_CI].into_iter().find(has_job);
+    all.push(job.map_or_else(
+        || weak(ci, Symptom::NoJob, Symptom::InstallAJob),
+        |file| fine(ci, Phrase::plain(file)),
+    ));
+    all.extend(records(project, &project.working()?, language)?);
     Ok(all)
 }
 
 fn agents(repo: &Repo) -> Result<Vec<Diagnosis>> {
     let mut all = Vec::new();
-    for client in Client::ALL {
-        let install = format!("handoff install {client}");
+    for client in CLIENTS {
+        let (name, install) =
+            (&Phrase::plain(client), Phrase::plain(format!("handoff install {client}")));
         all.extend(match clients::wiring(repo, client)? {
-            Wiring::Absent => clients::shows_signs(repo, client)
-                .then(|| weak(client, "is in use here, but has no hooks", install)),
-            Wiring::Broken(why) => Some(dead(client, why, install)),
-            Wiring::Complete if on_path("handoff").is_none() => Some(dead(
-                client,
-                "its hooks do nothing, because handoff is not on the PATH",
-                "put handoff on the PATH",
-            )),
-            Wiring::Complete if client == Client::Claude && clients::hides_instructions(repo)? => {
-                Some(weak(client, "CLAUDE.md hides AGENTS.md from it", install))
+            Wiring::Absent => {
+                clients::shows_signs(repo, client).then(|| weak(name, Symptom::NoHooks, install))
             }
-            Wiring::Complete => Some(fine(
-                client,
-                clients::approval(client).map_or(client.hook_file().to_owned(), |note| {
-                    format!("{} ({note})", client.hook_file())
-                }),
-            )),
+            Wiring::Broken(why) => Some(dead(name, why, install)),
+            Wiring::Complete if on_path("handoff").is_none() => {
+                Some(dead(name, Symptom::NotOnThePath, Symptom::PutOnThePath))
+            }
+            Wiring::Complete => Some(match clients::hides_instructions(repo, client)? {
+                Some(file) => weak(name, Symptom::HidesInstructions(file), install),
+                None => fine(name, Symptom::Installed(client.hook_file, client.approval.clone())),
+            }),
         });
     }
     if !files::read(repo, INSTRUCTIONS)?.is_some_and(|text| MARKDOWN.is_in(&text)) {
-        all.push(weak(INSTRUCTIONS, "does not tell agents the rules", "handoff init"));
+        all.push(weak(
+            &Phrase::plain(INSTRUCTIONS),
+            Symptom::NoInstructions,
+            Phrase::plain("handoff init"),
+        ));
     }
     Ok(all)
 }
 
-fn records(project: &Project, sides: &Sides) -> Result<Vec<Diagnosis>> {
+fn records(project: &Project, sides: &Sides, language: Language) -> Result<Vec<Diagnosis>> {
     let (repo, records) = (&project.repo, &sides.after.records);
-    let mut all = Vec::new();
-    for (path, why) in &records.unreadable {
-        let problem = why.in_file(path);
-        all.push(dead("records", &problem.cause, problem.hint.unwrap_or_default()));
-    }
-    let judgement =
-        judge(project, sides, &Options { lenient: true, ..Options::with(TaskChoice::NoScope) })?;
-    let unpinned = unpinned_assets(project, records, &sides.after)?;
+    let unreadable = records
+        .unreadable
+        .iter()
+        .map(|(path, why)| dead_of(&Symptom::Records.phrase(), why.in_file(path), language));
+    let mut all: Vec<_> = unreadable.collect();
+    let options = Options::new(Occasion::Validate { tasks: Vec::new() }, TaskChoice::NoScope);
+    let judgement = judge(project, sides, &options.lenient())?;
+    let restore = |id: &Id| Phrase::plain(format!("handoff restore {id}"));
     for list in records.live_lists() {
-        let (subject, found) = (format!("list {}", list.id), all.len());
+        let (subject, found) = (&Symptom::List(list.id.clone()).phrase(), all.len());
         if sides
             .before
             .records
@@ -105,43 +142,41 @@ fn records(project: &Project, sides: &Sides) -> Result<Vec<Diagnosis>> {
             .get(&list.id)
             .is_none_or(|committed| committed.record != list.record)
         {
-            let force = if repo.ignored(&[&list.path]).is_empty() {
-                ""
-            } else {
-                " (git ignores it: take .handoff out of the ignore rules)"
-            };
+            let commit =
+                format!("git add {} && git commit", shell_words([list.path.seen_from(&repo.cwd)]));
             all.push(weak(
-                &subject,
-                format!("is not committed, so it guards neither pushes nor CI{force}"),
-                format!("git add {} && git commit", shell_words([list.path.seen_from(&repo.cwd)])),
+                subject,
+                Symptom::Uncommitted(!repo.ignored(&[&list.path]).is_empty()),
+                Phrase::plain(commit),
             ));
         }
-        for finding in
-            unpinned.iter().filter(|finding| finding.fault.record.as_ref() == Some(&list.id))
+        for Finding { fault, severity, .. } in judgement
+            .findings
+            .iter()
+            .filter(|finding| finding.fault.path.as_ref() == Some(&list.path))
         {
-            let fix = finding
-                .fault
+            let fix = fault
                 .remedy
                 .as_ref()
                 .map(|remedy| remedy.command(&repo.cwd))
-                .or(finding.fault.help.clone());
-            let standing = if finding.severity == Severity::Error {
-                Standing::Lacking
-            } else {
-                Standing::Open
-            };
-            all.push(Diagnosis { standing, fix, ..fine(&subject, &finding.fault.message) });
+                .or(fault.advice(language));
+            let standing =
+                if *severity == Severity::Error { Standing::Lacking } else { Standing::Open };
+            all.push(Diagnosis {
+                item: Item::new(subject.clone(), standing, fault.cause.clone()),
+                fix: fix.map(Phrase::plain),
+            });
         }
-        if let Some((guard, damage)) =
+        if let Some((guard, condition)) =
             judgement.damaged().find(|(guard, _)| guard.list.id == list.id)
         {
             all.push(weak(
-                &subject,
-                format!("{} is {}", guard.target, damage.word()),
-                format!("handoff restore {}", list.id),
+                subject,
+                Symptom::Damaged(guard.target.clone(), condition),
+                restore(&list.id),
             ));
         }
-        all.extend((all.len() == found).then(|| fine(subject, "committed, pinned and intact")));
+        all.extend((all.len() == found).then(|| fine(subject, Symptom::Intact)));
     }
     for id in sides
         .before
@@ -150,27 +185,18 @@ fn records(project: &Project, sides: &Sides) -> Result<Vec<Diagnosis>> {
         .map(|list| &list.id)
         .filter(|id| matches!(records.find::<List>(id), Ok(None)))
     {
-        all.push(dead(
-            format!("list {id}"),
-            "is deleted in the working tree",
-            format!("handoff restore {id}"),
-        ));
+        all.push(dead(&Symptom::List(id.clone()).phrase(), Symptom::Deleted, restore(id)));
     }
     for task in records.tasks.values().filter(|task| task.state == TaskState::Active) {
-        if let Some(branch) = &task.branch
+        if let Some(branch) = task.branch.as_ref().filter(|_| !task.is_for(project.branch()))
             && !repo.has_branch(branch)?
         {
-            let rebind = shell_words([
-                "handoff",
-                "update",
-                task.id.as_str(),
-                "--branch",
-                project.branch().unwrap_or("NAME"),
-            ]);
+            let rebind =
+                Symptom::Rebind(task.id.clone(), project.branch().unwrap_or("NAME").to_owned());
             all.push(weak(
-                format!("task {}", task.id),
-                format!("is bound to the branch {branch}, which is gone"),
-                format!("{rebind}   (or --state cancelled)"),
+                &Symptom::Task(task.id.clone()).phrase(),
+                Symptom::BranchGone(branch.clone()),
+                rebind,
             ));
         }
     }

@@ -1,26 +1,34 @@
 //! Edits people's files so that uninstalling can give them back byte for byte.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Outcome;
+use crate::contract::{Problem, Within};
 use crate::git::Repo;
-use crate::store;
+use crate::store::{Folder, MAX_RECORD_BYTES};
 
 const BOM: &str = "\u{feff}";
 
 /// Where the file as it was before the install, and as it was after, are remembered.
-fn memory(repo: &Repo, file: &str, moment: &str) -> PathBuf {
-    repo.git_dir
-        .join("handoff/installed")
-        .join(format!("{}.{moment}", file.replace(['/', '.'], "_")))
+fn memory(file: &str, moment: &str) -> PathBuf {
+    Path::new("handoff/installed").join(format!("{}.{moment}", file.replace(['/', '.'], "_")))
 }
 
-/// The file's text with `\n` line endings.
+/// People link these files to one another, so a link is followed as long as it stays in the tree.
+fn place(repo: &Repo, file: &str) -> Result<PathBuf> {
+    repo.disk.followed(Path::new(file))
+}
+
+fn bytes(folder: &Folder, path: &Path) -> Result<Option<Vec<u8>>> {
+    folder.read(path, MAX_RECORD_BYTES)
+}
+
+/// The file's text with `\n` line endings. Behind a link that leads out there is none of ours.
 pub(super) fn read(repo: &Repo, file: &str) -> Result<Option<String>> {
-    Ok(store::read_text(&repo.root.join(file))?.map(|text| text.replace("\r\n", "\n")))
+    let Ok(path) = place(repo, file) else { return Ok(None) };
+    Ok(repo.disk.text(&path)?.map(|text| text.replace("\r\n", "\n")))
 }
 
 /// Writes `text` with the line endings and byte order mark that the file has. Returns whether anything changed.
@@ -28,15 +36,15 @@ pub(super) fn write(repo: &Repo, file: &str, text: &str) -> Result<bool> {
     if read(repo, file)?.as_deref() == Some(text) {
         return Ok(false);
     }
-    let path = repo.root.join(file);
-    let text = if store::read_text(&path)?.is_some_and(|old| old.contains("\r\n")) {
-        text.replace('\n', "\r\n")
+    let path = place(repo, file)?;
+    let is_crlf = repo.disk.text(&path)?.is_some_and(|old| old.contains("\r\n"));
+    let bom = if bytes(&repo.disk, &path)?.is_some_and(|old| old.starts_with(BOM.as_bytes())) {
+        BOM
     } else {
-        text.to_owned()
+        ""
     };
-    let bom =
-        if fs::read(&path).is_ok_and(|old| old.starts_with(BOM.as_bytes())) { BOM } else { "" };
-    store::write_atomically(&path, format!("{bom}{text}").as_bytes())?;
+    let text = if is_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+    repo.disk.write(&path, format!("{bom}{text}").as_bytes())?;
     Ok(true)
 }
 
@@ -47,26 +55,25 @@ pub(super) fn install(
     outcome: &mut Outcome,
     edit: impl FnOnce(&str) -> Result<String>,
 ) -> Result<()> {
-    let (path, text) = (repo.root.join(file), read(repo, file)?);
-    let original = fs::read(&path).ok();
+    let (path, text) = (place(repo, file)?, read(repo, file)?);
+    let original = bytes(&repo.disk, &path)?;
     let edited = edit(text.as_deref().unwrap_or_default())
-        .with_context(|| format!("{file} was left as it is"))?;
+        .within(|| Problem::LeftAsItIs(file.to_owned()))?;
     if !write(repo, file, &edited)? {
         return Ok(());
     }
     outcome.changed.push(file.to_owned());
     // Without this memory, as in another clone, uninstalling still takes out what was added.
-    let remember = || {
-        let _ = fs::remove_file(memory(repo, file, "after"));
-        if let Some(original) =
+    let _ = repo.private().and_then(|private| {
+        private.remove(&memory(file, "after"))?;
+        let Some(original) =
             original.filter(|_| !text.is_some_and(|text| text.contains("handoff")))
-        {
-            store::write_atomically(&memory(repo, file, "before"), &original)?;
-            store::write_atomically(&memory(repo, file, "after"), &fs::read(&path)?)?;
-        }
-        anyhow::Ok(())
-    };
-    let _ = remember();
+        else {
+            return Ok(());
+        };
+        private.write(&memory(file, "before"), &original)?;
+        private.write(&memory(file, "after"), &bytes(&repo.disk, &path)?.unwrap_or_default())
+    });
     Ok(())
 }
 
@@ -77,47 +84,20 @@ pub(super) fn uninstall(
     outcome: &mut Outcome,
     strip: impl FnOnce(&str) -> Result<String>,
 ) -> Result<()> {
-    let (path, Some(text)) = (repo.root.join(file), read(repo, file)?) else { return Ok(()) };
-    let is_untouched_since = fs::read(memory(repo, file, "after")).ok() == Some(fs::read(&path)?);
-    match fs::read(memory(repo, file, "before")).ok().filter(|_| is_untouched_since) {
-        Some(original) => store::write_atomically(&path, &original)?,
-        None => {
-            let stripped = strip(&text).with_context(|| format!("{file} was left as it is"))?;
-            if stripped == text {
-                return Ok(());
-            } else if stripped.trim().is_empty() {
-                fs::remove_file(&path).with_context(|| format!("removing {file}"))?;
-                // Only directories that are now empty can be removed.
-                path.ancestors()
-                    .skip(1)
-                    .take_while(|dir| *dir != repo.root)
-                    .for_each(|dir| drop(fs::remove_dir(dir)));
-            } else {
-                write(repo, file, &stripped)?;
+    let Some(text) = read(repo, file)? else { return Ok(()) };
+    let (path, private) = (place(repo, file)?, repo.private()?);
+    let is_untouched_since = bytes(&private, &memory(file, "after"))? == bytes(&repo.disk, &path)?;
+    match bytes(&private, &memory(file, "before"))?.filter(|_| is_untouched_since) {
+        Some(original) => repo.disk.write(&path, &original)?,
+        None => match strip(&text).within(|| Problem::LeftAsItIs(file.to_owned()))? {
+            stripped if stripped == text => return Ok(()),
+            stripped if stripped.trim().is_empty() && path == Path::new(file) => {
+                repo.disk.remove_and_prune(&path)?
             }
-        }
+            stripped => write(repo, file, &stripped).map(drop)?,
+        },
     }
-    ["before", "after"]
-        .into_iter()
-        .for_each(|moment| drop(fs::remove_file(memory(repo, file, moment))));
+    ["before", "after"].into_iter().for_each(|moment| drop(private.remove(&memory(file, moment))));
     outcome.changed.push(file.to_owned());
-    Ok(())
-}
-
-#[cfg(unix)]
-pub(super) fn is_executable(file: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    fs::metadata(file).is_ok_and(|meta| meta.is_file() && meta.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-pub(super) fn is_executable(file: &Path) -> bool {
-    file.is_file()
-}
-
-pub(super) fn make_executable(file: &Path) -> Result<()> {
-    #[cfg(unix)]
-    fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    anyhow::ensure!(is_executable(file), "{} could not be made executable", file.display());
     Ok(())
 }

@@ -1,27 +1,29 @@
 //! Plain git hooks. Someone else's hook is moved aside, still run, and put back on uninstall.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use super::{Outcome, files};
-use crate::contract::Problem;
-use crate::contract::setup::{GIT_HOOKS, KEPT_HOOK_SUFFIX};
+use super::{Advice, Outcome};
+use crate::contract::setup::{GIT_HOOKS, KEPT_HOOK_SUFFIX, is_signed};
+use crate::contract::{Message, Problem};
 use crate::git::Repo;
-use crate::store;
+use crate::store::{Folder, outside};
 
 const SCRIPT: &str = include_str!("../../templates/hooks/git-hook.sh");
-const SIGNATURE: &str = "# Written by `handoff install git`";
 /// Where the hooks find the binary when it is not on their PATH.
 pub(super) const BINARY_KEY: &str = "handoff.binary";
 
-pub(super) fn text_of(hook: &Path) -> String {
-    String::from_utf8_lossy(&fs::read(hook).unwrap_or_default()).into_owned()
+pub(super) fn is_ours(hook: &Path) -> bool {
+    is_signed(&outside::text(hook))
 }
 
-pub(super) fn is_ours(hook: &Path) -> bool {
-    text_of(hook).contains(SIGNATURE)
+/// A hooks folder in the working tree came with the clone, and so is reached only from the root.
+fn open(repo: &Repo, dir: &Path) -> Result<Folder> {
+    let Some(inside) = repo.relative(dir) else {
+        return outside::create_dir(dir).and_then(|()| Folder::open(dir));
+    };
+    repo.disk.made(&repo.disk.followed(&inside.to_path())?)
 }
 
 pub(super) fn kept(dir: &Path, hook: &str) -> PathBuf {
@@ -35,31 +37,22 @@ pub(super) fn shown(repo: &Repo, path: &Path) -> String {
 /// Why hooks cannot go where `core.hooksPath` points.
 pub(super) fn unusable(repo: &Repo, dir: &Path) -> Result<Option<Problem>> {
     let Some(setting) = repo.config("core.hooksPath")? else { return Ok(None) };
-    let own = "use this repository's own hooks: git config core.hooksPath \"$(git rev-parse --path-format=absolute --git-common-dir)/hooks\"";
-    Ok(if setting.is_empty() || (dir.exists() && !dir.is_dir()) {
-        Some(
-            Problem::new(format!("core.hooksPath is `{setting}`, which turns git's hooks off"))
-                .hint(own),
-        )
-    } else if dir.ends_with(".husky/_") {
-        Some(
-            Problem::new("core.hooksPath is husky's generated folder")
-                .hint("run: handoff install husky"),
-        )
-    } else if !dir.starts_with(&repo.root)
-        && !dir.starts_with(&repo.common_dir)
-        && matches!(repo.config_scope("core.hooksPath")?.as_deref(), Some("global" | "system"))
-    {
-        let problem =
-            Problem::new(format!("core.hooksPath ({setting}) is shared by all your repositories"));
-        Some(
-            problem.hint(format!(
-                "{own}; or call `handoff hook git HOOK \"$@\"` from the hooks there"
-            )),
-        )
-    } else {
-        None
-    })
+    Ok(
+        if setting.is_empty()
+            || (outside::canonicalize(dir).is_ok() && outside::read_dir(dir).is_err())
+        {
+            Some(Problem::HooksPathOff(setting))
+        } else if dir.ends_with(".husky/_") {
+            Some(Problem::HooksPathIsHuskys)
+        } else if !dir.starts_with(&repo.root)
+            && !dir.starts_with(&repo.common_dir)
+            && matches!(repo.config_scope("core.hooksPath")?.as_deref(), Some("global" | "system"))
+        {
+            Some(Problem::HooksPathShared(setting))
+        } else {
+            None
+        },
+    )
 }
 
 pub(super) fn install(repo: &Repo, hooks: &[&str], outcome: &mut Outcome) -> Result<()> {
@@ -67,38 +60,29 @@ pub(super) fn install(repo: &Repo, hooks: &[&str], outcome: &mut Outcome) -> Res
     if let Some(problem) = unusable(repo, &dir)? {
         bail!(problem);
     }
-    let is_foreign =
-        |hook: &str| dir.join(hook).symlink_metadata().is_ok() && !is_ours(&dir.join(hook));
+    let folder = open(repo, &dir)?;
+    let is_foreign = |hook: &str| folder.has(hook) && !is_ours(&dir.join(hook));
     // A manager that rewrote its own hook over ours leaves the same script in both places.
     let collides = |hook: &&str| {
         is_foreign(hook)
-            && kept(&dir, hook).symlink_metadata().is_ok()
-            && text_of(&kept(&dir, hook)) != text_of(&dir.join(hook))
+            && folder.has(kept(Path::new(""), hook))
+            && outside::text(&kept(&dir, hook)) != outside::text(&dir.join(hook))
     };
     if let Some(hook) = hooks.iter().copied().find(collides) {
-        let problem = Problem::new(format!(
-            "{} is someone else's hook, and an earlier one is already kept beside it",
-            shown(repo, &dir.join(hook))
-        ));
-        bail!(problem.hint(format!(
-            "merge the two or remove {}, then run this again",
-            shown(repo, &kept(&dir, hook))
-        )));
+        bail!(Problem::HookCollision(shown(repo, &dir.join(hook)), shown(repo, &kept(&dir, hook))));
     }
     repo.set_config(BINARY_KEY, Some(&std::env::current_exe()?))?;
     for hook in hooks.iter().copied() {
         let (path, script) = (dir.join(hook), SCRIPT.replace("@HOOK@", hook));
         if is_foreign(hook) {
-            fs::rename(&path, kept(&dir, hook))
-                .with_context(|| format!("moving {} aside", path.display()))?;
-            outcome.notes.push(format!(
-                "your own {hook} hook is now {}, and still runs first",
-                shown(repo, &kept(&dir, hook))
-            ));
+            folder.rename(Path::new(hook), &kept(Path::new(""), hook))?;
+            outcome
+                .notes
+                .push(Advice::HookKept(hook.to_owned(), shown(repo, &kept(&dir, hook))).phrase());
         }
-        if text_of(&path) != script || !files::is_executable(&path) {
-            store::write_atomically(&path, script.as_bytes())?;
-            files::make_executable(&path)?;
+        if outside::text(&path) != script || !outside::is_executable(&path) {
+            folder.write(Path::new(hook), script.as_bytes())?;
+            folder.make_executable(Path::new(hook))?;
             outcome.changed.push(shown(repo, &path));
         }
     }
@@ -106,9 +90,7 @@ pub(super) fn install(repo: &Repo, hooks: &[&str], outcome: &mut Outcome) -> Res
         && !dir.starts_with(&repo.common_dir)
         && !outcome.changed.is_empty()
     {
-        outcome
-            .notes
-            .push(format!("commit {}, or linked worktrees will have no hooks", shown(repo, &dir)));
+        outcome.notes.push(Advice::CommitHooks(shown(repo, &dir)).phrase());
     }
     Ok(())
 }
@@ -117,19 +99,18 @@ pub(super) fn uninstall(repo: &Repo, outcome: &mut Outcome) -> Result<()> {
     // core.hooksPath may have moved since the install.
     for dir in [repo.hooks_dir()?, repo.common_dir.join("hooks")] {
         // pre-commit and prek move a hook that they find to `.legacy`.
-        for (hook, path) in GIT_HOOKS
+        for (hook, name) in GIT_HOOKS
             .into_iter()
-            .flat_map(|hook| [(hook, dir.join(hook)), (hook, dir.join(format!("{hook}.legacy")))])
+            .flat_map(|hook| [(hook, hook.to_owned()), (hook, format!("{hook}.legacy"))])
         {
-            if is_ours(&path) {
-                let previous = kept(&dir, hook);
-                let undone = if previous.symlink_metadata().is_ok() {
-                    fs::rename(previous, &path)
+            if is_ours(&dir.join(&name)) {
+                let (folder, previous) = (open(repo, &dir)?, kept(Path::new(""), hook));
+                if folder.has(&previous) {
+                    folder.rename(&previous, name.as_ref())?
                 } else {
-                    fs::remove_file(&path)
-                };
-                undone.with_context(|| format!("removing {}", path.display()))?;
-                outcome.changed.push(shown(repo, &path));
+                    folder.remove(name.as_ref())?
+                }
+                outcome.changed.push(shown(repo, &dir.join(name)));
             }
         }
     }

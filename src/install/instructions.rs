@@ -1,27 +1,19 @@
 //! The config file, and the block in `AGENTS.md` that tells agents the rules.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::json;
 
-use super::blocks::MARKDOWN;
 use super::files;
-use crate::contract::setup::INSTRUCTIONS;
-use crate::contract::{Config, Language, template};
+use crate::contract::setup::{INSTRUCTIONS, MARKDOWN};
+use crate::contract::{Config, Language, Page, Problem, Within, template};
 use crate::git::Repo;
 use crate::store::set_language;
 
 /// Returns whether the file changed.
 pub fn write_instructions(repo: &Repo, language: Language) -> Result<bool> {
-    let block = match language {
-        Language::English => include_str!("../../templates/en/instructions.md"),
-        Language::Chinese => include_str!("../../templates/zh/instructions.md"),
-    };
+    let block = Page::Instructions.text(language);
     let text = MARKDOWN.set(&files::read(repo, INSTRUCTIONS)?.unwrap_or_default(), block);
-    files::write(
-        repo,
-        INSTRUCTIONS,
-        &text.with_context(|| format!("{INSTRUCTIONS} was left as it is"))?,
-    )
+    files::write(repo, INSTRUCTIONS, &text.within(|| Problem::LeftAsItIs(INSTRUCTIONS.to_owned()))?)
 }
 
 /// Creates the config, or sets the language in the one there is. Returns whether the file changed.

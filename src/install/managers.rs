@@ -5,10 +5,12 @@ use std::process::{Command, Stdio};
 
 use anyhow::Result;
 
-use super::blocks::{COMMENTS, add_under, valid_yaml};
-use super::{Outcome, files, git_hooks, on_path, routes};
-use crate::contract::setup::{GIT_HOOKS, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS};
+use super::blocks::{add_under, valid_yaml};
+use super::{Advice, Outcome, files, git_hooks, on_path, routes};
+use crate::contract::Message;
+use crate::contract::setup::{COMMENTS, GIT_HOOKS, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS};
 use crate::git::Repo;
+use crate::store::outside;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Manager {
@@ -31,13 +33,11 @@ impl Manager {
     /// Husky comes first, since it takes over `core.hooksPath` and so silences the others.
     pub(super) fn in_use(repo: &Repo) -> Option<Self> {
         let is_set_up = |manager: &Self| {
-            repo.root
-                .join(if *manager == Self::Husky {
-                    ".husky".to_owned()
-                } else {
-                    manager.file(repo, "")
-                })
-                .exists()
+            repo.disk.has(if *manager == Self::Husky {
+                ".husky".to_owned()
+            } else {
+                manager.file(repo, "")
+            })
         };
         [Self::Husky, Self::Lefthook, Self::PreCommit].into_iter().find(is_set_up)
     }
@@ -51,7 +51,7 @@ impl Manager {
         };
         names
             .iter()
-            .find(|name| repo.root.join(name).exists())
+            .find(|name| repo.disk.has(name))
             .or(names.first())
             .map(ToString::to_string)
             .unwrap_or_default()
@@ -88,13 +88,13 @@ impl Manager {
     fn activation(self, repo: &Repo) -> (Option<PathBuf>, Vec<&'static str>) {
         let local = |name: &str| {
             Some(repo.root.join("node_modules/.bin").join(name))
-                .filter(|file| files::is_executable(file))
+                .filter(|file| outside::is_executable(file))
         };
         match self {
             Self::PreCommit => {
                 let uses_prek = repo
                     .hooks_dir()
-                    .is_ok_and(|dir| git_hooks::text_of(&dir.join("pre-commit")).contains("prek"));
+                    .is_ok_and(|dir| outside::text(&dir.join("pre-commit")).contains("prek"));
                 let program = on_path("prek")
                     .filter(|_| uses_prek)
                     .or_else(|| on_path("pre-commit"))
@@ -171,7 +171,7 @@ impl Manager {
                 })
             {
                 // Husky before version 9 has git run these files directly.
-                files::make_executable(&repo.root.join(file))?;
+                repo.disk.make_executable(&repo.disk.followed(file.as_ref())?)?;
             }
         }
         let (program, args) = self.activation(repo);
@@ -179,11 +179,7 @@ impl Manager {
         if !routes::runs_through(repo, self, hooks)?
             && !program.is_some_and(|program| run(repo, program, &args))
         {
-            outcome.notes.push(format!(
-                "git does not call {} yet; run: {}",
-                self.name(),
-                self.activation_command()
-            ));
+            outcome.notes.push(Advice::Activate(self.name(), self.activation_command()).phrase());
         }
         // These two get plain hooks. Turning them on in pre-commit would run the project's other hooks at new
         // times; it passes on only one ref of a push; and prek skips a force-push that adds no commit.
@@ -207,18 +203,12 @@ impl Manager {
             git_hooks::uninstall(repo, outcome)?;
         }
         // Its hooks would now fail for want of the config that was just removed.
-        if self != Self::Husky
-            && !outcome.changed.is_empty()
-            && !repo.root.join(self.file(repo, "")).exists()
+        if self != Self::Husky && !outcome.changed.is_empty() && !repo.disk.has(self.file(repo, ""))
         {
             let (program, mut args) = self.activation(repo);
             args.splice(..1, ["uninstall"]);
             if !program.is_some_and(|program| run(repo, program, &args)) {
-                outcome.notes.push(format!(
-                    "if git still calls {0}, run: {0} {1}",
-                    self.name(),
-                    args.join(" ")
-                ));
+                outcome.notes.push(Advice::Deactivate(self.name()).phrase());
             }
         }
         Ok(())

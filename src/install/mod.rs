@@ -21,25 +21,38 @@ pub use instructions::{write_config, write_instructions};
 pub use managers::Manager;
 pub use routes::dead_hooks;
 
+use crate::clients::{CLIENTS, Client};
 use crate::contract::setup::GIT_HOOKS;
-use crate::contract::text::{listing, nearest};
-use crate::contract::{Client, Language, Problem};
+use crate::contract::text::{nearest, texts};
+use crate::contract::{Language, Phrase, Problem, messages};
 use crate::git::Repo;
+use crate::store::outside;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Target {
     Git,
     Manager(Manager),
     GitHub,
     GitLab,
-    Client(Client),
+    Client(&'static Client),
 }
 
 /// What was done, and what is left for the person to do.
 #[derive(Default)]
 pub struct Outcome {
     pub changed: Vec<String>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
+}
+
+messages! {
+    Advice {
+        RequireTheJob,
+        PutOnThePath,
+        HookKept(hook: String, place: String),
+        CommitHooks(dir: String),
+        Activate(manager: &'static str, command: String),
+        Deactivate(manager: &'static str),
+    }
 }
 
 impl Target {
@@ -48,7 +61,7 @@ impl Target {
             .into_iter()
             .chain(Manager::ALL.map(Self::Manager))
             .chain([Self::GitHub, Self::GitLab])
-            .chain(Client::ALL.map(Self::Client))
+            .chain(CLIENTS.map(Self::Client))
     }
 
     /// The hook manager in use or else plain git hooks, and each agent that the repository shows signs of.
@@ -57,9 +70,9 @@ impl Target {
         [hooks]
             .into_iter()
             .chain(
-                Client::ALL
+                CLIENTS
                     .into_iter()
-                    .filter(|client| clients::shows_signs(repo, *client))
+                    .filter(|client| clients::shows_signs(repo, client))
                     .map(Self::Client),
             )
             .collect()
@@ -110,10 +123,8 @@ impl FromStr for Target {
         let name = if text.eq_ignore_ascii_case("prek") { Manager::PreCommit.name() } else { text };
         Self::all().find(|target| target.to_string().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let meant = nearest(text, Self::all().map(|target| target.to_string()));
-            Problem::new(meant.map_or(
-                format!("it is not one of {}", listing(Self::all(), usize::MAX)),
-                |meant| format!("did you mean `{meant}`?"),
-            ))
+            meant
+                .map_or(Problem::NotOneOf(text.to_owned(), texts(Self::all())), Problem::DidYouMean)
         })
     }
 }
@@ -123,5 +134,5 @@ fn on_path(program: &str) -> Option<std::path::PathBuf> {
     let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
     std::env::split_paths(&std::env::var_os("PATH")?)
         .map(|dir| dir.join(&name))
-        .find(|file| files::is_executable(file))
+        .find(|file| outside::is_executable(file))
 }

@@ -4,16 +4,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::doctor::{Diagnosis, dead, fine, weak};
+use super::doctor::{Diagnosis, Symptom, dead, dead_of, fine, weak};
 use super::git_hooks::{self, BINARY_KEY};
-use super::{Manager, files, on_path};
-use crate::check::Standing;
+use super::{Manager, on_path};
 use crate::contract::setup::{GIT_HOOKS, hook_calls};
+use crate::contract::{Language, Phrase};
 use crate::git::Repo;
+use crate::report::Standing;
+use crate::store::outside;
 
 /// The git hooks that would not run `handoff`.
-pub fn dead_hooks(repo: &Repo) -> Result<Vec<Diagnosis>> {
-    Ok(hooks(repo)?.into_iter().filter(|hook| hook.standing == Standing::Lacking).collect())
+pub fn dead_hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
+    Ok(hooks(repo, language)?
+        .into_iter()
+        .filter(|hook| hook.item.standing == Standing::Lacking)
+        .collect())
 }
 
 /// How git gets from one hook to `handoff`.
@@ -26,14 +31,14 @@ enum Route {
 
 fn route(repo: &Repo, dir: &Path, hook: &str) -> Result<Option<Route>> {
     let path = dir.join(hook);
-    let script = git_hooks::text_of(&path);
+    let script = outside::text(&path);
     let legacy = dir.join(format!("{hook}.legacy"));
     Ok(match Manager::of_script(&script, dir) {
-        _ if !files::is_executable(&path) => None,
+        _ if !outside::is_executable(&path) => None,
         _ if git_hooks::is_ours(&path) => (hook_calls(&script) > 0).then_some(Route::Own),
         Some(manager) if manager.runs_handoff(repo, hook)? => Some(Route::Manager(manager)),
         Some(Manager::PreCommit)
-            if git_hooks::is_ours(&legacy) && files::is_executable(&legacy) =>
+            if git_hooks::is_ours(&legacy) && outside::is_executable(&legacy) =>
         {
             Some(Route::Own)
         }
@@ -47,15 +52,15 @@ pub(super) fn runs_through(repo: &Repo, manager: Manager, hooks: &[&str]) -> Res
     hooks.iter().try_fold(true, |all, hook| Ok(all && matches!(route(repo, &dir, hook)?, Some(Route::Manager(found)) if found == manager)))
 }
 
-pub(super) fn hooks(repo: &Repo) -> Result<Vec<Diagnosis>> {
+pub(super) fn hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
     let dir = repo.hooks_dir()?;
     let recorded =
-        repo.config(BINARY_KEY)?.map(PathBuf::from).filter(|binary| files::is_executable(binary));
+        repo.config(BINARY_KEY)?.map(PathBuf::from).filter(|binary| outside::is_executable(binary));
     let mut all = Vec::new();
     for hook in GIT_HOOKS {
         let place = git_hooks::shown(repo, &dir.join(hook));
         let Some(route) = route(repo, &dir, hook)? else {
-            all.push(not_running(repo, &dir, hook)?);
+            all.push(not_running(repo, &dir, hook, language)?);
             continue;
         };
         let (via, fallback) = match route {
@@ -63,31 +68,24 @@ pub(super) fn hooks(repo: &Repo) -> Result<Vec<Diagnosis>> {
             Route::Manager(manager) => (manager.name().to_owned(), None),
             Route::Script => (place, None),
         };
+        let hook = &Phrase::plain(hook);
         all.push(match on_path("handoff").or(fallback.clone()) {
-            None => dead(
-                hook,
-                format!("{via} would not find handoff, and would refuse everything"),
-                "put handoff on the PATH, then: handoff install git",
-            ),
-            Some(binary) if !is_handoff(&binary) => dead(
-                hook,
-                format!("{via} would run {}, which is another program", binary.display()),
-                "put this handoff first on the PATH",
-            ),
-            Some(_) if matches!(route, Route::Own) && fallback.is_none() => weak(
-                hook,
-                format!("{via} finds handoff only on this PATH, not from a desktop client"),
-                "handoff install git",
-            ),
-            Some(binary) => fine(hook, format!("{via} runs {}", binary.display())),
+            None => dead(hook, Symptom::NoBinary(via), Symptom::PutOnThePathAndInstall),
+            Some(binary) if !is_handoff(&binary) => {
+                dead(hook, Symptom::AnotherProgram(via, binary), Symptom::PutFirst)
+            }
+            Some(_) if matches!(route, Route::Own) && fallback.is_none() => {
+                weak(hook, Symptom::OnlyThisPath(via), install("git"))
+            }
+            Some(binary) => fine(hook, Symptom::Runs(via, binary)),
         });
     }
     Ok(all)
 }
 
 fn is_handoff(binary: &Path) -> bool {
-    let is_this_one = binary.canonicalize().ok()
-        == std::env::current_exe().and_then(|own| own.canonicalize()).ok();
+    let is_this_one = outside::canonicalize(binary).ok()
+        == std::env::current_exe().and_then(outside::canonicalize).ok();
     is_this_one
         || std::process::Command::new(binary)
             .args(["hook", "--help"])
@@ -95,30 +93,31 @@ fn is_handoff(binary: &Path) -> bool {
             .is_ok_and(|output| output.status.success())
 }
 
-fn not_running(repo: &Repo, dir: &Path, hook: &str) -> Result<Diagnosis> {
-    let place = git_hooks::shown(repo, &dir.join(hook));
-    let moved = repo
-        .config("core.hooksPath")?
-        .map(|setting| format!(" (core.hooksPath is `{setting}`)"))
-        .unwrap_or_default();
+fn install(target: &str) -> Phrase {
+    Phrase::plain(format!("handoff install {target}"))
+}
+
+fn not_running(repo: &Repo, dir: &Path, hook: &str, language: Language) -> Result<Diagnosis> {
+    let (name, script) = (&Phrase::plain(hook), dir.join(hook));
+    let (place, moved) = (git_hooks::shown(repo, &script), repo.config("core.hooksPath")?);
     Ok(match (Manager::in_use(repo), git_hooks::unusable(repo, dir)?) {
         (Some(Manager::PreCommit), _) if hook != "pre-commit" => {
-            dead(hook, format!("{place} does not run handoff{moved}"), "handoff install pre-commit")
+            dead(name, Symptom::DoesNotRun(place, moved), install("pre-commit"))
         }
         (Some(manager), _) if manager.runs_handoff(repo, hook)? => dead(
-            hook,
-            format!("git does not call {}{moved}", manager.name()),
-            manager.activation_command(),
+            name,
+            Symptom::NotCalled(manager.name(), moved),
+            Phrase::plain(manager.activation_command()),
         ),
         (Some(manager), _) => dead(
-            hook,
-            format!("{} does not run handoff{moved}", manager.name()),
-            format!("handoff install {}", manager.name()),
+            name,
+            Symptom::DoesNotRun(manager.name().to_owned(), moved),
+            install(manager.name()),
         ),
-        (None, Some(problem)) => dead(hook, &problem.cause, problem.hint.unwrap_or_default()),
-        _ if git_hooks::is_ours(&dir.join(hook)) && !files::is_executable(&dir.join(hook)) => {
-            dead(hook, format!("{place} is not executable"), "handoff install git")
+        (None, Some(problem)) => dead_of(name, problem, language),
+        _ if git_hooks::is_ours(&script) && !outside::is_executable(&script) => {
+            dead(name, Symptom::NotExecutable(place), install("git"))
         }
-        _ => dead(hook, format!("{place} does not run handoff{moved}"), "handoff install git"),
+        _ => dead(name, Symptom::DoesNotRun(place, moved), install("git")),
     })
 }

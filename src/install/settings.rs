@@ -8,12 +8,9 @@ use serde_json::{Map, Value};
 use crate::contract::Problem;
 
 fn parse(text: &str) -> Result<(CstRootNode, CstObject)> {
-    let root = CstRootNode::parse(text, &ParseOptions::default()).map_err(|error| {
-        Problem::new(format!("it is not valid JSON: {error}")).hint("mend it, then run this again")
-    })?;
-    let Some(object) = root.object_value_or_create() else {
-        bail!("it does not hold a JSON object")
-    };
+    let root = CstRootNode::parse(text, &ParseOptions::default())
+        .map_err(|error| Problem::SettingsNotJson(error.to_string()))?;
+    let Some(object) = root.object_value_or_create() else { bail!(Problem::NotAnObject) };
     Ok((root, object))
 }
 
@@ -75,7 +72,7 @@ fn merge_into(object: &CstObject, ours: &Map<String, Value>) -> Result<()> {
             }
             (Value::Array(ours), ..) if ours.contains(&theirs) => property.set_value(input(value)),
             (Value::Array(_) | Value::Object(_), ..) => {
-                bail!("`{key}` in it is not the kind of value that the client expects")
+                bail!(Problem::WrongKindOfValue(key.clone()))
             }
             _ => {}
         }
@@ -114,7 +111,9 @@ fn remove_hooks(object: &CstObject) -> bool {
                     .into_iter()
                     .find_map(|key| entry.get(key)?.value()?.to_serde_value());
                 let calls_us = command.is_some_and(|command| {
-                    command.as_str().is_some_and(|command| command.contains("handoff hook "))
+                    command.as_str().is_some_and(|command| {
+                        command.contains(crate::clients::settings::HOOK_CALL)
+                    })
                 });
                 let held_ours = remove_hooks(&entry);
                 here |= calls_us || held_ours;

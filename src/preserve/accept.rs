@@ -22,10 +22,7 @@ pub fn accept(
 ) -> Result<Vec<(Id, List)>> {
     let (project, now, id) = (writer.project, &sides.after, &stored.id);
     if stored.state.level().is_none() {
-        bail!(
-            Problem::new(format!("{id} is released, so there is nothing to accept"))
-                .hint(format!("to protect it again: handoff suspend {id} ASSET… --reason WHY"))
-        );
+        bail!(Problem::NothingToAcceptReleased(id.clone()));
     }
     let mut differing = Vec::new();
     for guard in
@@ -80,43 +77,22 @@ pub fn accept(
 
     let mut files = BTreeMap::new();
     for (guard, place) in &differing {
-        let command = |verb: &str| {
-            shell_words([
-                "handoff",
-                verb,
-                guard.list.id.as_str(),
-                &guard.target.to_asset().seen_from(&project.repo.cwd),
-            ])
-        };
+        let typed = shell_words([
+            guard.list.id.as_str(),
+            &guard.target.to_asset().seen_from(&project.repo.cwd),
+        ]);
         let Some(place) = place else {
-            let problem = Problem::new(format!(
-                "{} is deleted, so there is no content to accept",
-                guard.target
-            ));
-            bail!(problem.hint(format!(
-                "bring it back with `{}`, or let it go with `{} --reason WHY`",
-                command("restore"),
-                command("release")
-            )));
+            bail!(Problem::NoContentToAccept(guard.target.clone(), typed))
         };
         if guard.list.id == *id && !is_named(guard, &Some(place.clone())) {
-            let problem = Problem::new(format!(
-                "{} has changed too, and one pin covers the whole file",
-                guard.target
-            ));
-            bail!(problem.hint(format!("name it as well, or first run `{}`", command("restore"))));
+            bail!(Problem::ChangedToo(guard.target.clone(), typed));
         }
     }
     for path in differing.iter().filter_map(|(_, place)| place.as_ref()).chain(&added) {
         files.extend(project.repo.entry(&now.snapshot, path)?.map(|entry| (path.clone(), entry)));
     }
     if files.is_empty() {
-        bail!(
-            Problem::new(format!(
-                "there is nothing to accept: what {id} protects is as it was pinned"
-            ))
-            .hint("`handoff status` shows each list's condition")
-        );
+        bail!(Problem::NothingToAccept(id.clone()));
     }
     let (pins, signature) = (writer.pin(&files, now)?, writer.signature()?);
 
@@ -201,7 +177,7 @@ fn place_of(writer: &Writer, sides: &Sides, guard: &Guard) -> Result<Option<Repo
         return Ok(guard.moved_to.clone().or(guard.target.file().cloned()));
     };
     let last = repo
-        .before_last_change(repo.head_commit()?, None, file)?
+        .before_last_change_here(file)?
         .filter(|_| guard.seen.before.is_none() && guard.seen.after.is_none());
     let Some(last) = last.map(|commit| repo.snapshot(commit)).transpose()? else { return Ok(None) };
     let content =

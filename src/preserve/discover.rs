@@ -3,16 +3,17 @@
 use anyhow::{Result, bail};
 use heck::ToSnakeCase;
 
-use crate::code::{self, Definition, Kind, Outline, Unreadable};
+use crate::code::{self, Definition, Kind, Outline};
 use crate::contract::text::add_new;
 use crate::contract::{Asset, AssetSet, Pattern, Problem, RepoPath, STATE_DIR, SchemaName};
-use crate::project::{Project, State};
+use crate::project::{Project, State, why_unparsed};
 
 /// Files and folders named for `word`, definitions and tests named for it in other files, and its tables and columns.
 /// Also returns what could not be looked into.
-pub fn named_for(project: &Project, word: &str, now: &State) -> Result<(Vec<Asset>, Vec<String>)> {
+pub fn named_for(project: &Project, word: &str, now: &State) -> Result<(Vec<Asset>, Vec<Problem>)> {
     let (repo, word) = (&project.repo, Word::new(word)?);
-    let files = repo.files_under(&now.snapshot, &RepoPath::default())?;
+    let mut files = repo.files_under(&now.snapshot, &RepoPath::default())?;
+    files.retain(|file, _| !project.is_loose_secret(file));
     let named_files = word.paths(files.keys())?;
     let whole = AssetSet::new(&named_files);
 
@@ -33,7 +34,7 @@ pub fn named_for(project: &Project, word: &str, now: &State) -> Result<(Vec<Asse
             continue;
         }
         let Some(bytes) = repo.file_bytes(entry)? else {
-            unread.push(format!("{path} was not searched: {}", Unreadable::TooLarge));
+            unread.push(Problem::TooLargeToParse.within(Problem::NotSearched(path)));
             continue;
         };
         if holds_schema {
@@ -41,15 +42,13 @@ pub fn named_for(project: &Project, word: &str, now: &State) -> Result<(Vec<Asse
         }
         match is_shared.then(|| code::outline(path.as_str(), &bytes)) {
             Some(Ok(outline)) => definitions.extend(word.definitions(&path, &outline)),
-            Some(Err(why)) => unread.push(format!("{path} was not searched: {why}")),
+            Some(Err(why)) => unread.push(why_unparsed(why).within(Problem::NotSearched(path))),
             None => {}
         }
     }
     let assets = [named_files.clone(), definitions, schema].concat();
     if assets.is_empty() {
-        let what =
-            format!("no file, definition, test, table or column is named for `{}`", word.typed);
-        bail!(Problem::new(what).hint("try another word, or name the files"));
+        bail!(Problem::NothingNamedFor(word.typed.to_owned()));
     }
     Ok((assets, unread))
 }
@@ -70,7 +69,7 @@ impl<'a> Word<'a> {
             .filter(|stem| stem.len() >= 3)
             .unwrap_or(longest);
         if stem.is_empty() {
-            bail!(Problem::new(format!("`{typed}` is not a word to look for")));
+            bail!(Problem::NotAWord(typed.to_owned()));
         }
         Ok(Self { typed, stem: stem.to_owned() })
     }

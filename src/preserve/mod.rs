@@ -1,4 +1,4 @@
-//! Raises, lowers and restores protection, and keeps the safety copies that make restoring possible.
+//! The life of a list: raises, lowers and restores protection.
 
 mod accept;
 mod discover;
@@ -17,6 +17,6 @@ pub use overwrite::{Overwrite, SavedAs};
 pub use relatives::{feature_words, relatives};
 pub use release::{release, schema_of};
 pub use restore::restore;
-pub use resume::{resume, resume_task_id};
-pub use select::{select, typed_assets};
+pub use resume::resume;
+pub use select::{select, typed_asset, typed_assets};
 pub use suspend::{Suspended, Suspension, suspend};

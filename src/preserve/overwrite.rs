@@ -1,11 +1,10 @@
 //! Overwrites files in the working tree and the index, having first saved what they held.
 
 use std::collections::BTreeMap;
-use std::fs;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use crate::contract::{Entry, Id, LOCAL_DIR, Mode, Moment, Problem, RepoPath};
+use crate::contract::{Entry, Id, LOCAL_DIR, Mode, Moment, Problem, RepoPath, Within};
 use crate::project::{Sides, Writer, copies};
 use crate::store;
 
@@ -38,29 +37,20 @@ impl Overwrite {
         let is_in_the_way = |path: &&RepoPath| {
             let is_submodule =
                 self.checked_out.get(*path).is_some_and(|entry| entry.mode == Mode::Submodule);
-            !is_submodule
-                && !repo.absolute(path).is_symlink()
-                && fs::read_dir(repo.absolute(path)).is_ok_and(|mut items| items.next().is_some())
+            !is_submodule && repo.disk.names(&path.to_path()).is_ok_and(|names| !names.is_empty())
         };
         if let Some(path) = self.on_disk().find(is_in_the_way) {
-            bail!(
-                Problem::new(format!("a folder now stands where {path} belongs"))
-                    .hint("move it aside, then run this again")
-            );
+            bail!(Problem::FolderInTheWay(path.clone()));
         }
         let saved = self.save_what_is_replaced(writer, sides, also)?;
         repo.check_out(&self.checked_out)?;
         for (path, bytes) in &self.written {
-            store::write_atomically(&repo.absolute(path), bytes)?;
+            repo.disk.write(&path.to_path(), bytes)?;
         }
-        writer.or_warn("the index could not be updated", repo.stage(&self.staged));
+        writer.or_warn(Problem::IndexNotUpdated, repo.stage(&self.staged));
         for (path, _) in self.checked_out.iter().filter(|(_, entry)| entry.mode == Mode::Submodule)
         {
-            repo.update_submodule(path).with_context(|| {
-                format!(
-                    "the submodule {path} is staged at its pin, but could not be checked out there"
-                )
-            })?;
+            repo.update_submodule(path).within(|| Problem::SubmoduleNotCheckedOut(path.clone()))?;
         }
         Ok(saved)
     }
@@ -88,9 +78,10 @@ impl Overwrite {
         repo.look(&mut now, at_risk.iter().map(|path| (path, None)))?;
         let (mut on_disk, mut in_index) = (Vec::new(), BTreeMap::new());
         for path in &at_risk {
-            if let Some(entry) = repo.entry(&now, path)?.filter(|entry| {
-                entry.mode != Mode::Submodule && repo.absolute(path).symlink_metadata().is_ok()
-            }) {
+            if let Some(entry) = repo
+                .entry(&now, path)?
+                .filter(|entry| entry.mode != Mode::Submodule && repo.is_on_disk(path))
+            {
                 on_disk.extend(is_only_here(path, entry)?.then_some(path));
             }
         }
@@ -111,22 +102,14 @@ impl Overwrite {
             let copy = repo
                 .as_added(&on_disk, &now, true)
                 .and_then(|files| copies::save(repo, "replaced", &files, MOST_COPIES));
-            saved.push(
-                match writer.or_warn("no safety copy could be made under refs/handoff", copy) {
-                    Some(id) => SavedAs::Copy(id),
-                    None => copy_to_folder(writer, &on_disk).context(
-                        "nothing was restored, because what it would replace could not be saved",
-                    )?,
-                },
-            );
+            saved.push(match writer.or_warn(Problem::NoCopyInGit, copy) {
+                Some(id) => SavedAs::Copy(id),
+                None => copy_to_folder(writer, &on_disk).within(|| Problem::NothingRestored)?,
+            });
         }
         if !in_index.is_empty() {
             let copy = copies::save(repo, "unstaged", &in_index, MOST_COPIES);
-            saved.extend(
-                writer
-                    .or_warn("no safety copy could be made of the index", copy)
-                    .map(SavedAs::Copy),
-            );
+            saved.extend(writer.or_warn(Problem::NoCopyOfIndex, copy).map(SavedAs::Copy));
         }
         Ok(saved)
     }
@@ -135,11 +118,13 @@ impl Overwrite {
 fn copy_to_folder(writer: &Writer, files: &[&RepoPath]) -> Result<SavedAs> {
     let repo = &writer.project.repo;
     let name = format!("replaced-{}-{}", Moment::now().compact(), std::process::id());
-    store::local_dir(&repo.root, &name)?;
-    let folder = format!("{LOCAL_DIR}/{name}");
-    for path in files.iter().filter(|path| repo.absolute(path).is_file()) {
-        let copy = RepoPath::default().join(&folder).join(path.as_str());
-        store::write_atomically(&repo.absolute(&copy), &fs::read(repo.absolute(path))?)?;
+    for path in files {
+        if repo.stat(path)?.and_then(|stat| stat.mode).is_some_and(Mode::is_regular) {
+            repo.disk.write(
+                &store::local_file(&repo.disk, &name, path.to_path())?,
+                &repo.read_file(path)?,
+            )?;
+        }
     }
-    Ok(SavedAs::Folder(folder))
+    Ok(SavedAs::Folder(format!("{LOCAL_DIR}/{name}")))
 }

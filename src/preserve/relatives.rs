@@ -6,7 +6,7 @@ use anyhow::Result;
 use heck::ToSnakeCase;
 
 use crate::code::{self, Resolver};
-use crate::contract::{Asset, AssetSet, Id, List, RepoPath, STATE_DIR};
+use crate::contract::{Asset, AssetSet, Id, List, RepoPath, STATE_DIR, messages};
 use crate::project::{Files, Project, State};
 
 /// Past this many files the search is cut short; it only gives advice, and must not hold `suspend` up.
@@ -41,7 +41,17 @@ const COMMON_WORDS: [&str; 24] = [
 
 pub struct Relative {
     pub path: RepoPath,
-    pub why: &'static str,
+    pub why: Relation,
+}
+
+messages! {
+    /// How a file is connected to the feature.
+    pub Relation {
+        Tests,
+        UsedOnlyByIt,
+        NamedTest,
+        NamedSchema,
+    }
 }
 
 fn is_source(path: &&RepoPath) -> bool {
@@ -112,8 +122,7 @@ pub fn relatives(
     let repo = &project.repo;
     let whole = AssetSet::new(&list.assets);
     let tests = importers.iter().filter(|path| code::is_test_path(path.as_str()));
-    let mut found: BTreeMap<RepoPath, &'static str> =
-        tests.map(|path| (path.clone(), "tests it")).collect();
+    let mut found: BTreeMap<_, _> = tests.map(|path| (path.clone(), Relation::Tests)).collect();
 
     let files = Files::new(repo, &now.snapshot);
     let (resolver, mut used) = (Resolver::new(&files), BTreeSet::new());
@@ -144,7 +153,7 @@ pub fn relatives(
     found.extend(
         used.iter()
             .filter(|path| !shared.contains(path))
-            .map(|path| (path.clone(), "is used only by it")),
+            .map(|path| (path.clone(), Relation::UsedOnlyByIt)),
     );
 
     let words = feature_words(id, list);
@@ -156,7 +165,7 @@ pub fn relatives(
         .take(MAX_FILES * 4)
     {
         if code::is_test_path(path.as_str()) && is_named(path.name()) {
-            found.entry(path.clone()).or_insert("is a test named for it");
+            found.entry(path.clone()).or_insert(Relation::NamedTest);
         } else if code::may_hold_schema(path.as_str()) {
             let created = repo
                 .file_bytes(repo.entry(&now.snapshot, path)?)?
@@ -167,7 +176,7 @@ pub fn relatives(
                     || is_named(&item.table)
                     || item.column.as_deref().is_some_and(is_named)
             }) {
-                found.insert(path.clone(), "creates tables or columns named for it");
+                found.insert(path.clone(), Relation::NamedSchema);
             }
         }
     }
@@ -177,7 +186,7 @@ pub fn relatives(
     };
     Ok(found
         .into_iter()
-        .filter(|(path, _)| !listed_elsewhere(path))
+        .filter(|(path, _)| !listed_elsewhere(path) && !project.is_loose_secret(path))
         .map(|(path, why)| Relative { path, why })
         .collect())
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 
 use crate::code;
-use crate::contract::text::{add_new, listing, nearest};
+use crate::contract::text::{add_new, nearest, texts};
 use crate::contract::{
     Action, Asset, AssetSet, List, ListState, Pins, Problem, SchemaName, Target,
 };
@@ -20,10 +20,7 @@ pub fn release(
     why: &str,
 ) -> Result<List> {
     if old.state == ListState::Released {
-        bail!(
-            Problem::new(format!("{} is already released", old.id))
-                .hint(format!("once that is committed, {} can be deleted", old.path))
-        );
+        bail!(Problem::AlreadyReleased(old.id.clone(), old.path.clone()));
     }
     let mut event = old.next_event(Action::Release, &writer.signature()?, why);
     let mut list = old.record.clone();
@@ -81,10 +78,7 @@ pub(super) fn as_listed(
         _ if meant.contains(&asset) => return Ok(asset.clone()),
         [only] => return Ok((*only).clone()),
         [] => {}
-        several => bail!(
-            Problem::new(format!("{asset} is ambiguous in {}", stored.id))
-                .hint(format!("name one: {}", listing(several, 10)))
-        ),
+        several => bail!(Problem::AmbiguousAsset(asset.clone(), stored.id.clone(), texts(several))),
     }
     let named = AssetSet::new([asset]);
     let is_held = match asset {
@@ -96,21 +90,14 @@ pub(super) fn as_listed(
         Asset::Path(file) if stored.unpinned().any(|area| area.touches(file.path())) => {
             let repo = &writer.project.repo;
             repo.exists(&repo.head_snapshot()?, file.path())?
-                || repo.before_last_change(repo.head_commit()?, None, file.path())?.is_some()
+                || repo.before_last_change_here(file.path())?.is_some()
         }
         _ => list.holds(&Pins::new()).keys().any(|target| named.covers(target)),
     };
     if !is_held {
-        let known = list
-            .assets
-            .iter()
-            .map(ToString::to_string)
-            .chain(list.pins.keys().map(ToString::to_string));
-        let hint = nearest(&asset.to_string(), known)
-            .map_or(format!("it lists {}", listing(&list.assets, 10)), |meant| {
-                format!("did you mean {meant}?")
-            });
-        bail!(Problem::new(format!("{} does not protect {asset}", stored.id)).hint(hint));
+        let meant =
+            nearest(&asset.to_string(), [texts(&list.assets), texts(list.pins.keys())].concat());
+        bail!(Problem::NotProtected(stored.id.clone(), asset.clone(), meant, list.assets.clone()));
     }
     Ok(asset.clone())
 }

@@ -6,20 +6,19 @@ use anyhow::{Result, bail};
 
 use super::restore_assets::{Sources, plan_assets};
 use super::{Overwrite, SavedAs};
-use crate::check::wiped_work;
-use crate::contract::text::listing;
+use crate::contract::text::{add_new, texts};
 use crate::contract::{
-    Action, Asset, AssetSet, Entry, Id, Level, List, ListState, Problem, RecordKind, RepoPath, Task,
+    Action, Asset, AssetSet, Entry, Id, List, ListState, Problem, RecordKind, RepoPath, Sought,
+    Task,
 };
 use crate::git::Snapshot;
-use crate::project::{InRecords, Records, Sides, State, Writer, copies};
+use crate::project::{Handover, InRecords, Records, Sides, State, Writer, copies, looks_secret};
 use crate::store;
 
 pub struct Restored {
     pub on_disk: BTreeSet<RepoPath>,
     pub in_index_only: BTreeSet<RepoPath>,
     pub saved: Vec<SavedAs>,
-    pub remarks: Vec<String>,
 }
 
 /// `id` names a list, a task or a saved copy. With no `assets`, all that is damaged is restored.
@@ -38,7 +37,7 @@ pub fn restore(writer: &Writer, id: &Id, assets: &[Asset], from: &[String]) -> R
         id,
         assets,
         overwrite: Overwrite::default(),
-        remarks: Vec::new(),
+        named: Vec::new(),
         unmatched: assets.iter().collect(),
     };
 
@@ -52,23 +51,21 @@ pub fn restore(writer: &Writer, id: &Id, assets: &[Asset], from: &[String]) -> R
             .chain(sides.before.records.ids())
             .chain(saved.iter().map(|(id, _)| id));
         bail!(Records::unknown(
-            "task, list or saved copy",
+            Sought::Restorable,
             id,
             known.collect::<BTreeSet<_>>().iter().copied()
         ));
     }
     if !plan.unmatched.is_empty() {
-        bail!(
-            Problem::new(format!("{id} holds no copy of {}", listing(&plan.unmatched, 5)))
-                .hint(format!("`handoff show {id}` lists what it holds"))
-        );
+        bail!(Problem::HoldsNoCopy(id.clone(), texts(&plan.unmatched)));
     }
-    let Plan { overwrite, remarks, .. } = plan;
+    plan.stage_nothing_private()?;
+    let overwrite = plan.overwrite;
     let saved = overwrite.apply(writer, &sides, &[])?;
     let on_disk: BTreeSet<RepoPath> = overwrite.on_disk().cloned().collect();
     let in_index_only =
         overwrite.staged.into_keys().filter(|path| !on_disk.contains(path)).collect();
-    Ok(Restored { on_disk, in_index_only, saved, remarks })
+    Ok(Restored { on_disk, in_index_only, saved })
 }
 
 struct Plan<'a> {
@@ -78,7 +75,8 @@ struct Plan<'a> {
     id: &'a Id,
     assets: &'a [Asset],
     overwrite: Overwrite,
-    remarks: Vec<String>,
+    /// The files that the list names one by one.
+    named: Vec<RepoPath>,
     unmatched: Vec<&'a Asset>,
 }
 
@@ -123,7 +121,7 @@ impl Plan<'_> {
             });
             if lowers && !versions.is_empty() {
                 let name = copies::record_ref(RecordKind::List, id);
-                self.remarks.push(format!("a later version of {id}, with the owner's lowering, is kept: handoff restore {id} --from {name}"));
+                self.writer.warn(Problem::LaterVersionKept(id.clone(), name));
             } else {
                 let at =
                     versions.len() - usize::from(self.sides.after.records.lists.contains_key(id));
@@ -150,21 +148,17 @@ impl Plan<'_> {
             .find(|version| version.record == united)
             .filter(|_| !self.has_own_comments(last))
             .unwrap_or(last);
-        if united.state.level() == Some(Level::ReadOnly)
+        if united.is_read_only()
             && versions.iter().any(|version| version.record.state == ListState::Resumed)
         {
-            self.remarks.push(format!("{id} is read-only again, because no `resume` entry covers all of its assets; the owner can run: handoff resume {id}"));
+            self.writer.warn(Problem::ReadOnlyAgain(id.clone()));
         }
         self.write_record(text_of, &united)?;
         let sources = Sources { sides: self.sides, from: self.from, id, list: &united };
-        plan_assets(
-            self.writer,
-            &sources,
-            self.assets,
-            &mut self.overwrite,
-            &mut self.unmatched,
-            &mut self.remarks,
-        )?;
+        plan_assets(self.writer, &sources, self.assets, &mut self.overwrite, &mut self.unmatched)?;
+        let by_name =
+            united.assets.iter().chain(united.history.iter().flat_map(|event| &event.assets));
+        self.named.extend(by_name.filter_map(|asset| asset.exact_file().cloned()));
         Ok(true)
     }
 
@@ -200,15 +194,12 @@ impl Plan<'_> {
             return Ok(false);
         };
         self.write_record(&version, &version.record)?;
-        let mut files = wiped_work(project, &version.record, &self.sides.after)?;
-        if !self.assets.is_empty() {
-            files = version
-                .record
-                .inherited
-                .iter()
-                .filter_map(|(path, inherited)| Some((path.clone(), inherited.0?)))
-                .collect();
-        }
+        let handover = Handover::of_task(&version.record);
+        let files = if self.assets.is_empty() {
+            handover.wiped(project, &self.sides.after.snapshot)?
+        } else {
+            handover.files
+        };
         self.put_back(files.into_iter(), true)?;
         Ok(true)
     }
@@ -242,12 +233,25 @@ impl Plan<'_> {
                 continue;
             }
             if !repo.can_provide(entry)? {
-                bail!(Problem::new(format!("the content of {path} is not in this clone")).hint(
-                    "it was never committed: restore it in the clone where it was handed over"
-                ));
+                bail!(Problem::InheritedNotHere(path));
             }
             self.overwrite.staged.extend(stage.then(|| (path.clone(), entry)));
             self.overwrite.checked_out.insert(path, entry);
+        }
+        Ok(())
+    }
+
+    /// What git ignores, and a secret, goes back on disk only, unless it was suspended by name or is committed.
+    fn stage_nothing_private(&mut self) -> Result<()> {
+        let (project, staged) = (self.writer.project, &mut self.overwrite.staged);
+        let swept: Vec<_> = staged.keys().filter(|path| !self.named.contains(path)).collect();
+        let mut private = project.repo.ignored(&swept);
+        add_new(&mut private, swept.into_iter().filter(|path| looks_secret(path)).cloned());
+        for path in private {
+            if project.repo.entry(&self.sides.before.snapshot, &path)?.is_none() {
+                staged.remove(&path);
+                self.writer.warn(Problem::NotStaged(path));
+            }
         }
         Ok(())
     }
@@ -273,8 +277,7 @@ impl Plan<'_> {
             .map_or(&version.path, |(path, _)| path);
         let is_in_conflict = !self.sides.incoming.is_empty() && differs(&self.sides.after);
         if self.sides.index().is_some_and(differs) || is_in_conflict {
-            let stored =
-                self.writer.or_warn("the index could not be updated", repo.store_bytes(&text));
+            let stored = self.writer.or_warn(Problem::IndexNotUpdated, repo.store_bytes(&text));
             self.overwrite.staged.extend(stored.map(|entry| (path.clone(), entry)));
         }
         if differs(&self.sides.after) {

@@ -1,9 +1,8 @@
 //! Works out what has to be written for a list's assets to be intact again.
 
 use std::collections::BTreeMap;
-use std::fs;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::Overwrite;
 use crate::check::assess;
@@ -27,7 +26,6 @@ pub(super) fn plan_assets(
     assets: &[Asset],
     overwrite: &mut Overwrite,
     unmatched: &mut Vec<&Asset>,
-    remarks: &mut Vec<String>,
 ) -> Result<()> {
     let (repo, sides, named) = (&writer.project.repo, sources.sides, AssetSet::new(assets));
     let holds = holds(writer, sources, &named)?;
@@ -63,13 +61,9 @@ pub(super) fn plan_assets(
             .filter(|(target, _)| assets.is_empty() || named.covers(target))
             .copied()
             .collect();
-        let mender = Mender { repo, sources, file };
-        match mender.mend(&asked, repo.entry(&disk, file)?, remarks, || {
-            Ok(fs::read(repo.absolute(file))?)
-        })? {
-            Some(Mended::Stored(entry)) => {
-                drop(overwrite.checked_out.insert((*file).clone(), entry))
-            }
+        let mender = Mender { writer, repo, sources, file };
+        match mender.mend(&asked, repo.entry(&disk, file)?, || repo.read_file(file))? {
+            Some(Mended::Stored(entry)) => overwrite.checked_out.extend([((*file).clone(), entry)]),
             Some(Mended::Edited(bytes)) => drop(overwrite.written.insert((*file).clone(), bytes)),
             None => {}
         }
@@ -78,18 +72,13 @@ pub(super) fn plan_assets(
             staged_list.is_none_or(|staged| staged.pins.get(*file) != sources.list.pins.get(*file));
         let Some(index) = sides.index() else { continue };
         let staged = repo.entry(&index.snapshot, file)?;
-        let content =
-            || Ok(repo.file_bytes(staged)?.context("the staged file could not be read")?.to_vec());
-        let entry = match mender.mend(
-            if is_new_pin { held } else { &asked },
-            staged,
-            &mut Vec::new(),
-            content,
-        )? {
+        let content = || {
+            Ok(repo.file_bytes(staged)?.ok_or_else(|| Problem::Reading(file.to_path()))?.to_vec())
+        };
+        let entry = match mender.mend(if is_new_pin { held } else { &asked }, staged, content)? {
             Some(Mended::Stored(entry)) => Some(entry),
             Some(Mended::Edited(bytes)) => {
-                let stored =
-                    writer.or_warn("the index could not be updated", repo.store_bytes(&bytes));
+                let stored = writer.or_warn(Problem::IndexNotUpdated, repo.store_bytes(&bytes));
                 stored.zip(staged).map(|(stored, staged)| Entry { mode: staged.mode, ..stored })
             }
             None => None,
@@ -140,6 +129,7 @@ enum Mended {
 }
 
 struct Mender<'a> {
+    writer: &'a Writer<'a>,
     repo: &'a Repo,
     sources: &'a Sources<'a>,
     file: &'a RepoPath,
@@ -151,7 +141,6 @@ impl Mender<'_> {
         &self,
         held: &[(&Target, Hold)],
         present: Option<Entry>,
-        remarks: &mut Vec<String>,
         read: impl Fn() -> Result<Vec<u8>>,
     ) -> Result<Option<Mended>> {
         let mut edited: Option<Vec<u8>> = None;
@@ -165,13 +154,11 @@ impl Mender<'_> {
             }
             let good = self.latest_intact(target, *hold, pin)?;
             if !self.repo.can_provide(good)? {
-                let problem = Problem::new(format!(
-                    "the pinned content of {} is not in this clone",
-                    self.file
-                ));
-                bail!(problem.hint("it was never committed: restore it in the clone where it was suspended, or have the owner `accept` or `release` it"));
+                bail!(Problem::PinnedNotHere(self.file.clone()));
             }
-            remarks.extend((!is_exact).then(|| format!("the pinned content of {} is not in this clone, so its committed content was used", self.file)));
+            if !is_exact {
+                self.writer.warn(Problem::CommittedContentUsed(self.file.clone()));
+            }
             let (Target::Definition { name, .. }, Some(true)) =
                 (target, present.map(|entry| entry.mode.is_regular()))
             else {
@@ -184,10 +171,7 @@ impl Mender<'_> {
                 &source,
                 &edited.map_or_else(&read, Ok)?,
             );
-            edited = Some(mended.ok_or_else(|| {
-                Problem::new(format!("{target} could not be put back into the file as it is now"))
-                    .hint(format!("mend the file's syntax and try again; `git show {}` prints the pinned file", good.blob.short()))
-            })?);
+            edited = Some(mended.ok_or(Problem::NotPutBack((*target).clone(), good.blob()?))?);
         }
         Ok(edited.map(Mended::Edited))
     }
@@ -214,7 +198,7 @@ impl Mender<'_> {
             }
         }
         let earlier = repo
-            .before_last_change(repo.head_commit()?, None, self.file)?
+            .before_last_change_here(self.file)?
             .map(|commit| repo.snapshot(commit))
             .transpose()?;
         Ok(earlier.as_ref().map(intact_in).transpose()?.flatten().unwrap_or(pin))

@@ -3,37 +3,23 @@
 use anyhow::{Result, bail};
 
 use crate::check::Judgement;
-use crate::contract::text::add_new;
-use crate::contract::{Action, Asset, Id, List, ListState, Problem, Task};
+use crate::contract::{Action, List, ListState, Problem};
 use crate::project::{Owner, Stored, Writer};
 
-pub fn resume_task_id(list: &Id) -> Result<Id, Problem> {
-    format!("resume-{list}").parse()
-}
-
-/// The list made incremental, and `task` filled in from it.
+/// The list made incremental.
 pub fn resume(
     writer: &Writer,
     _: &Owner,
     judgement: &Judgement,
     old: &Stored<List>,
     why: &str,
-    task: &mut Task,
 ) -> Result<List> {
     let id = &old.id;
     if old.state == ListState::Released {
-        bail!(
-            Problem::new(format!("{id} is released, so there is nothing to resume"))
-                .hint("write a task with `handoff new`")
-        );
+        bail!(Problem::NothingToResume(id.clone()));
     }
-    if let Some((guard, damage)) = judgement.damaged().find(|(guard, _)| guard.list.id == *id) {
-        let problem = Problem::new(format!(
-            "{} is {}, so {id} would not resume from what was paused",
-            guard.target,
-            damage.word()
-        ));
-        bail!(problem.hint(format!("put it back with `handoff restore {id}`, or keep it as it is with `handoff accept {id} --reason WHY`")));
+    if let Some((guard, condition)) = judgement.damaged().find(|(guard, _)| guard.list.id == *id) {
+        bail!(Problem::DamagedBeforeResume(guard.target.clone(), condition, id.clone()));
     }
     let mut list = old.record.clone();
     if list.state != ListState::Resumed {
@@ -42,23 +28,5 @@ pub fn resume(
         list.history.push(event);
         list.state = ListState::Resumed;
     }
-
-    if task.goal.objective.is_empty() {
-        task.goal.objective = format!("Resume {id}, building on the code that exists");
-    }
-    let files = list.assets.iter().filter_map(|asset| match asset {
-        Asset::Path(pattern) => Some(pattern.clone()),
-        Asset::Definition { file, .. } => Some(file.clone().into()),
-        Asset::Schema(_) => None,
-    });
-    add_new(&mut task.sources, files);
-    if let Some(write) = &mut task.boundaries.write {
-        add_new(write, task.sources.clone());
-    }
-    add_new(&mut task.progress.done, list.done.clone());
-    add_new(
-        &mut task.progress.remaining,
-        list.remaining.iter().filter(|item| !task.progress.done.contains(item)).cloned(),
-    );
     Ok(list)
 }

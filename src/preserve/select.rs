@@ -9,7 +9,18 @@ use crate::project::{Project, State, nearest_path};
 
 /// Reads assets relative to the current directory, without asking whether they exist.
 pub fn typed_assets(project: &Project, typed: &[String]) -> Result<Vec<Asset>> {
-    typed.iter().map(|text| Ok(Asset::parse(text, |path| project.repo.locate(path))?)).collect()
+    typed.iter().map(|text| typed_asset(project, text)).collect()
+}
+
+pub fn typed_asset(project: &Project, text: &str) -> Result<Asset> {
+    let repo = &project.repo;
+    // A file that really has `::` in its name is meant as a whole.
+    if let Some(whole) = repo.locate(text).ok().filter(|_| text.contains("::"))
+        && (repo.is_on_disk(whole.path()) || repo.exists(&repo.head_snapshot()?, whole.path())?)
+    {
+        return Ok(Asset::Path(whole));
+    }
+    Ok(Asset::parse(text, |path| repo.locate(path))?)
 }
 
 /// The asset as it is stored, and the files that hold it now.
@@ -24,10 +35,7 @@ pub fn select(
         Asset::Definition { file, .. } => file,
     };
     if path.is_root() || path.is_under(STATE_DIR) {
-        bail!(
-            Problem::new(format!("{path} cannot be suspended"))
-                .hint("name the paused feature's own files or folders")
-        );
+        bail!(Problem::CannotBeSuspended(path.clone()));
     }
     let mut files = project.files_of(asset, &now.snapshot)?;
     files.retain(|file, _| !file.is_under(STATE_DIR));
@@ -56,12 +64,11 @@ pub fn select(
 
 fn no_match(project: &Project, path: &RepoPath, now: &State) -> Result<Problem> {
     if project.repo.exists(&project.repo.head_snapshot()?, path)? {
-        let hint = "HEAD still has it: put it back, then suspend it";
-        return Ok(Problem::new(format!("{path} is deleted in the working tree")).hint(hint));
+        return Ok(Problem::DeletedOnDisk(path.clone()));
     }
-    if project.repo.absolute(path).exists() {
-        let hint = "name a file that git can see; inside a submodule, run handoff there";
-        return Ok(Problem::new(format!("{path} holds no file of this repository (it is empty, ignored, or behind a link or submodule)")).hint(hint));
+    let is_link = |dir| project.repo.disk.link_target(&RepoPath::known(dir).to_path()).is_some();
+    if project.repo.is_on_disk(path) || path.ancestors().any(is_link) {
+        return Ok(Problem::HoldsNoFile(path.clone()));
     }
     nearest_path(project, path, now)
 }

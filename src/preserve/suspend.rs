@@ -46,31 +46,24 @@ pub fn suspend(
     let old = now.records.find::<List>(id)?.map(|old| &old.record);
     let own_guards = || judgement.guards.iter().filter(|guard| guard.list.id == *id);
     if old.is_none() && own_guards().next().is_some() {
-        bail!(
-            Problem::new(format!("{} is deleted in the working tree", RecordKind::List.path(id)))
-                .hint(format!("bring it back first: handoff restore {id}"))
-        );
+        bail!(Problem::ListDeleted(RecordKind::List.path(id), id.clone()));
     }
     let was = old.and_then(|old| old.state.level());
     let mut list = old.cloned().unwrap_or_default();
     if was.is_none() {
         if wish.assets.is_empty() {
-            bail!(Problem::new("nothing is named to suspend").hint(format!(
-                "name files, folders or globs, or find them: handoff suspend {id} --match WORD"
-            )));
+            bail!(Problem::NothingNamed(id.clone()));
         }
         if wish.reason.as_ref().is_none_or(|reason| reason.trim().is_empty()) {
-            bail!(
-                Problem::new("a new list needs a reason, which the next session will be shown")
-                    .hint("add --reason 'why it is paused'")
-            );
+            bail!(Problem::NeedsAReason);
         }
         (list.assets, list.pins) = Default::default();
     }
     if was == Some(Level::Incremental)
-        && let Some((guard, damage)) = judgement.damaged().find(|(guard, _)| guard.list.id == *id)
+        && let Some((guard, condition)) =
+            judgement.damaged().find(|(guard, _)| guard.list.id == *id)
     {
-        bail!(refusal(guard, damage.word()));
+        bail!(Problem::DamagedBeforePin(guard.target.clone(), condition, guard.list.id.clone()));
     }
 
     let (mut taken, mut files) = (Vec::new(), BTreeMap::new());
@@ -91,6 +84,15 @@ pub fn suspend(
             holding.filter(|(path, _)| list.pins.contains_key(path) || !released.covers_file(path)),
         );
     }
+    let is_named = |file: &RepoPath| {
+        list.assets.iter().chain(&taken).any(|asset| asset.exact_file() == Some(file))
+    };
+    let is_swept_up = |file: &RepoPath| {
+        project.is_loose_secret(file) && !list.pins.contains_key(file) && !is_named(file)
+    };
+    for (secret, _) in files.extract_if(.., |file, _| is_swept_up(file)) {
+        writer.warn(Problem::SecretLeftOut(secret, id.clone()));
+    }
     let added = new_assets(&list, &taken);
     let reopened = shared_files_to_repin(writer, &list, &added, &files)?;
     files.retain(|path, _| {
@@ -108,8 +110,8 @@ pub fn suspend(
             files.contains_key(file) && (guard.list.id != *id || reopened.contains(file))
         })
     };
-    if let Some((guard, damage)) = judgement.damaged().find(|(guard, _)| forbids(guard)) {
-        bail!(refusal(guard, damage.word()));
+    if let Some((guard, condition)) = judgement.damaged().find(|(guard, _)| forbids(guard)) {
+        bail!(Problem::DamagedBeforePin(guard.target.clone(), condition, guard.list.id.clone()));
     }
     let mut pins = writer.pin(&files, now)?;
     pins.extend(implied);
@@ -158,12 +160,6 @@ fn describe(list: &mut List, wish: Suspension) {
     list.remaining.retain(|item| !wish.done.contains(item));
     add_new(&mut list.done, wish.done);
     add_new(&mut list.remaining, wish.remaining);
-}
-
-fn refusal(guard: &Guard, word: &str) -> Problem {
-    let id = &guard.list.id;
-    Problem::new(format!("{} is {word}, which {id} does not allow, so it cannot be pinned as it is", guard.target))
-        .hint(format!("put it back with `handoff restore {id}`, or have the owner run `handoff accept {id} --reason WHY`"))
 }
 
 /// Those of `taken` that the list does not cover yet.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::{InRecords, Project, Records};
-use crate::contract::{Entry, Id, List, Mode, Moment, ObjectId, Record, RecordKind, RepoPath};
+use crate::contract::{Entry, Id, Mode, Moment, ObjectId, Record, RecordKind, RepoPath};
 use crate::git::{Repo, Snapshot};
 use crate::store;
 
@@ -37,10 +37,10 @@ pub fn keep<R: Record>(repo: &Repo, id: &Id, record: &R, text: &[u8]) -> Result<
     for (_, pin) in record
         .pinned()
         .into_iter()
-        .filter(|(_, pin)| pin.mode != Mode::Submodule && repo.has_object(pin.blob))
+        .filter(|(_, pin)| pin.mode != Mode::Submodule && repo.is_stored(*pin))
     {
         copy.set(
-            RepoPath::default().join(&format!("pins/{}", pin.blob)),
+            RepoPath::known(&format!("pins/{}", pin.blob()?)),
             Some(Entry { mode: Mode::File, ..pin }),
         );
     }
@@ -50,13 +50,13 @@ pub fn keep<R: Record>(repo: &Repo, id: &Id, record: &R, text: &[u8]) -> Result<
 /// Makes the copies that a command could not, because it ran where the git directory was read-only.
 pub fn catch_up<R: InRecords>(project: &Project, records: &Records) -> Result<()> {
     let (repo, head) = (&project.repo, project.head()?);
-    for stored in R::all_in(records).values().filter(|stored| !repo.has_object(stored.entry.blob)) {
+    for stored in R::all_in(records).values().filter(|stored| !repo.is_stored(stored.entry)) {
         let Some(text) = repo.file_bytes(Some(stored.entry))? else { continue };
         let unsaved = stored
             .record
             .pinned()
             .into_iter()
-            .filter(|(path, pin)| !repo.has_object(pin.blob) && repo.absolute(path).exists());
+            .filter(|(path, pin)| !repo.is_stored(*pin) && repo.is_on_disk(path));
         repo.as_added(&unsaved.map(|(path, _)| path).collect::<Vec<_>>(), &head.snapshot, true)?;
         keep(repo, &stored.id, &stored.record, &text)?;
     }
@@ -103,7 +103,7 @@ pub fn only_kept<R: InRecords>(
         };
         // Someone else may have closed it and deleted the record.
         let last = repo
-            .before_last_change(repo.head_commit()?, None, &R::KIND.path(&id))?
+            .before_last_change_here(&R::KIND.path(&id))?
             .map(|commit| project.at(commit))
             .transpose()?;
         let was_closed = last.is_some_and(|state| {
@@ -114,10 +114,6 @@ pub fn only_kept<R: InRecords>(
         ids.extend((!was_closed && !is_on_another_branch).then_some(id));
     }
     Ok(ids)
-}
-
-pub fn is_live_list(list: &List) -> bool {
-    list.state.level().is_some()
 }
 
 fn named(repo: &Repo, prefix: &str) -> Result<Vec<(Id, ObjectId)>> {

@@ -1,10 +1,23 @@
 //! The exact content of the working tree, which evidence and checkpoints are tied to.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
-use super::{Project, State};
-use crate::contract::{Id, Mode, ObjectId, RUNS_DIR, STATE_DIR, Verdicts};
+use super::{Project, State, Stored};
+use crate::contract::{
+    EvidenceLog, Id, LOCAL_DIR, Mode, ObjectId, RUNS_DIR, RepoPath, Review, STATE_DIR, Task,
+    Verdict, Verdicts,
+};
+use crate::git::Repo;
+use crate::store;
 use crate::store::RunStore;
+
+const UNFINISHED: &str = "unfinished";
+
+fn unfinished_mark(task: &Id) -> PathBuf {
+    Path::new(LOCAL_DIR).join(task.as_str()).join(UNFINISHED)
+}
 
 impl Project {
     /// `state` with every file's true id in place of a stand-in; with `store` the content is written too.
@@ -14,9 +27,7 @@ impl Project {
         let mut snapshot = state.snapshot.clone();
         snapshot.forget_under(RUNS_DIR);
         let unstored = snapshot.overlay().filter(|(_, entry)| {
-            entry.is_some_and(|entry| {
-                entry.mode != Mode::Submodule && !self.repo.has_object(entry.blob)
-            })
+            entry.is_some_and(|entry| entry.mode != Mode::Submodule && !self.repo.is_stored(entry))
         });
         let unstored: Vec<_> = unstored.map(|(path, _)| path.clone()).collect();
         self.repo.identify(&mut snapshot, &unstored.iter().collect::<Vec<_>>(), &head, store)?;
@@ -31,9 +42,44 @@ impl Project {
         self.repo.tree_id(&snapshot, Some(STATE_DIR))
     }
 
-    /// What `verify` and `review` have recorded for a task. No rule ever reads this.
+    /// Notes that `verify` has run and `done` has not, or takes the note away.
+    pub fn mark_unfinished(&self, task: &Id, is_unfinished: bool) -> Result<()> {
+        let (disk, mark) = (&self.repo.disk, unfinished_mark(task));
+        if is_unfinished {
+            disk.create(&store::local_file(disk, task.as_str(), UNFINISHED)?).map(drop)
+        } else {
+            disk.remove(&mark)
+        }
+    }
+
+    /// Whether `handoff done` could have been what closed the task: all its results are passes, in `state` or
+    /// on disk. Unless `state` is a commit, a mark left by `verify` shows that it was not.
+    pub fn could_be_done(&self, task: &Stored<Task>, state: &State) -> Result<bool> {
+        fn result<T: serde::de::DeserializeOwned>(
+            repo: &Repo,
+            state: &State,
+            file: RepoPath,
+        ) -> Result<Option<T>> {
+            let entry =
+                if state.commit.is_some() { repo.entry(&state.snapshot, &file)? } else { None };
+            let bytes = repo.file_bytes(entry.or(repo.read_raw(&file)?))?;
+            Ok(bytes.and_then(|bytes| store::parse_result(&store::decode(&bytes).ok()?).ok()))
+        }
+        let dir = RepoPath::known(RUNS_DIR).join(task.id.as_str());
+        let log: EvidenceLog =
+            result(&self.repo, state, dir.join("evidence.json"))?.unwrap_or_default();
+        let review: Option<Review> = result(&self.repo, state, dir.join("review.json"))?;
+        Ok((state.commit.is_some() || !self.repo.disk.has(unfinished_mark(&task.id)))
+            && !log.results.is_empty()
+            && task
+                .real_evidence()
+                .all(|evidence| log.proof_of(evidence).is_some_and(|proof| proof.passed))
+            && (!task.review || review.is_some_and(|review| review.verdict == Verdict::Approve)))
+    }
+
+    /// What `verify` and `review` have recorded for a task.
     pub fn verdicts(&self, task: &Id, now: &State) -> Result<Verdicts> {
-        let runs = RunStore::new(&self.repo.root, task);
+        let runs = RunStore::new(&self.repo.disk, task);
         let (log, review) = (runs.evidence()?, runs.review()?);
         let content = (!log.results.is_empty() || review.is_some())
             .then(|| self.content_id(now))

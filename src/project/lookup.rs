@@ -4,10 +4,21 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
-use super::{Project, State};
+use super::{Project, State, looks_secret};
 use crate::code;
-use crate::contract::text::{listing, nearest};
+use crate::contract::text::{nearest, texts};
 use crate::contract::{Asset, List, Pattern, Problem, RepoPath, STATE_DIR};
+
+/// Why a parser had to pass a file by.
+pub fn why_unparsed(why: code::Unreadable) -> Problem {
+    match why {
+        code::Unreadable::Language => Problem::LanguageUnknown,
+        code::Unreadable::TooLarge => Problem::TooLargeToParse,
+        code::Unreadable::NotText => Problem::SourceNotText,
+        code::Unreadable::SyntaxError => Problem::SourceSyntax,
+        code::Unreadable::NotPinned(name) => Problem::NotInThePin(name),
+    }
+}
 
 /// "Matches no file", with the name that was probably meant.
 pub fn nearest_path(project: &Project, path: &RepoPath, now: &State) -> Result<Problem> {
@@ -25,10 +36,7 @@ pub fn nearest_path(project: &Project, path: &RepoPath, now: &State) -> Result<P
     let meant = nearest(path.as_str(), similar_length)
         .or_else(by_name)
         .and_then(|meant| meant.parse::<RepoPath>().ok());
-    let hint = meant.map_or("paths are read from the current directory".to_owned(), |meant| {
-        format!("did you mean {}?", meant.seen_from(&project.repo.cwd))
-    });
-    Ok(Problem::new(format!("{path} matches no file")).hint(hint))
+    Ok(Problem::NoSuchFile(path.clone(), meant.map(|meant| meant.seen_from(&project.repo.cwd))))
 }
 
 impl Project {
@@ -39,16 +47,14 @@ impl Project {
         name: &str,
         now: &State,
     ) -> Result<(String, Vec<(usize, String)>)> {
-        let cannot = |why: String| {
-            Problem::new(format!("{file} cannot be searched for `{name}`: {why}"))
-                .hint("name the whole file instead")
-        };
+        let cannot =
+            |why: Problem| Problem::NotSearchable(file.clone(), name.to_owned(), why.into());
         let bytes = self
             .repo
             .file_bytes(self.repo.entry(&now.snapshot, file)?)?
-            .ok_or_else(|| cannot("it is not a source file".to_owned()))?;
+            .ok_or_else(|| cannot(Problem::NotSource))?;
         let outline =
-            code::outline(file.as_str(), &bytes).map_err(|why| cannot(why.to_string()))?;
+            code::outline(file.as_str(), &bytes).map_err(|why| cannot(why_unparsed(why)))?;
         let found = outline.find(name);
         let names: BTreeSet<&str> =
             found.iter().map(|definition| definition.name.as_str()).collect();
@@ -61,31 +67,20 @@ impl Project {
                     .collect(),
             )),
             [] => {
-                let all = outline.definitions.iter().map(|definition| definition.name.as_str());
-                let meant = nearest(name, all.clone())
-                    .map(|meant| format!("did you mean `{meant}`? "))
-                    .unwrap_or_default();
-                let unparsed =
-                    if outline.has_errors { " (part of the file could not be parsed)" } else { "" };
-                let known = if outline.definitions.is_empty() {
-                    "nothing".to_owned()
-                } else {
-                    listing(all, 20)
-                };
-                bail!(
-                    Problem::new(format!("{file} has no definition or test `{name}`{unparsed}"))
-                        .hint(format!("{meant}it has: {known}"))
-                )
+                let all = texts(outline.definitions.iter().map(|definition| &definition.name));
+                let meant = nearest(name, all.clone());
+                bail!(Problem::NoSuchDefinition(
+                    file.clone(),
+                    name.to_owned(),
+                    outline.has_errors,
+                    meant,
+                    all
+                ))
             }
-            several => bail!(
-                Problem::new(format!("`{name}` is ambiguous in {file}"))
-                    .hint(format!("name one: {}", listing(several, 20)))
-            ),
+            several => bail!(Problem::AmbiguousName(name.to_owned(), file.clone(), texts(several))),
         }
     }
-}
-impl Project {
-    /// Files under a pinned folder or glob that have no pin, and that the owner has not released.
+    /// Files under a pinned folder or glob that have no pin, less secrets and what the owner has released.
     pub fn left_out_of(&self, list: &List, area: &Asset, state: &State) -> Result<Vec<RepoPath>> {
         let is_area = matches!(area, Asset::Path(area) if !list.pins.contains_key(area.path()));
         if !is_area || list.pins_of(area).next().is_none() {
@@ -96,8 +91,18 @@ impl Project {
             !list.pins.contains_key(file)
                 && !released.covers_file(file)
                 && !file.is_under(STATE_DIR)
+                && !self.is_loose_secret(file)
         };
         Ok(self.files_of(area, &state.snapshot)?.into_keys().filter(is_left_out).collect())
+    }
+
+    /// A secret that was never committed. It is pinned or staged only by its own name.
+    pub fn is_loose_secret(&self, file: &RepoPath) -> bool {
+        looks_secret(file)
+            && !matches!(
+                self.repo.head_snapshot().and_then(|head| self.repo.entry(&head, file)),
+                Ok(Some(_))
+            )
     }
 
     /// Whether a source names something on disk, or something that a sparse checkout leaves out.
@@ -105,7 +110,11 @@ impl Project {
         if source.is_glob() {
             return Ok(!self.files_of(&Asset::Path(source.clone()), &state.snapshot)?.is_empty());
         }
-        Ok(self.repo.absolute(source.path()).symlink_metadata().is_ok()
+        Ok(self
+            .repo
+            .disk
+            .followed(&source.path().to_path())
+            .is_ok_and(|real| self.repo.disk.has(real))
             || self.repo.exists(&state.snapshot, source.path())?)
     }
 }

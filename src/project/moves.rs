@@ -25,10 +25,10 @@ pub fn find_moves(
     let mut added: BTreeMap<&RepoPath, Entry> =
         added.filter_map(|(path, delta)| Some((path, delta.after?))).collect();
     let mut by_blob: HashMap<_, Vec<&RepoPath>> = HashMap::new();
-    added.iter().for_each(|(path, entry)| by_blob.entry(entry.blob).or_default().push(path));
+    added.iter().for_each(|(path, entry)| by_blob.entry(entry.id).or_default().push(path));
     for (old, entry) in gone {
         let twins =
-            by_blob.get(&entry.blob).into_iter().flatten().filter(|new| added.contains_key(**new));
+            by_blob.get(&entry.id).into_iter().flatten().filter(|new| added.contains_key(**new));
         if let Some(new) = twins.max_by_key(|new| new.name() == old.name()).copied() {
             added.remove(new);
             moves.insert((*old).clone(), new.clone());

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Project;
-use crate::contract::{NOTES_DIR, Note, Problem, RepoPath};
+use crate::contract::{Hint, NOTES_DIR, Note, Problem, RepoPath};
 use crate::store::{self, Unreadable};
 
 /// The notes in order of their ids, and what is wrong with any that cannot be read.
@@ -21,8 +21,11 @@ pub fn read_notes(project: &Project) -> Result<(Vec<Note>, Vec<Problem>)> {
         let bytes = repo.file_bytes(Some(entry))?;
         let read = || {
             let id = stem.parse().map_err(|problem: Problem| {
-                Unreadable::new(None, problem.hint("rename the file"))
+                Unreadable::new(None, problem.hinted(Hint::RenameTheFile))
             })?;
+            if !entry.mode.is_regular() {
+                return Err(Unreadable::new(None, Problem::NotARegularFile));
+            }
             let (header, text) = store::parse_note(&bytes.ok_or_else(Unreadable::too_large)?)?;
             Ok::<_, Unreadable>(Note { id, file: file.clone(), header, text })
         };

@@ -1,53 +1,37 @@
 //! Only the owner lowers protection.
 
-use crate::contract::Problem;
+use crate::clients::CLIENTS;
+use crate::contract::{Hint, Problem};
 
 /// Set for every agent that `handoff` itself starts.
 pub const WORKER_MARKER: &str = "HANDOFF_WORKER";
 
-/// What each client sets in its agent's shell. `CLAUDECODE` is left out: a person's IDE terminal has it too.
-const AGENT_MARKERS: [&str; 11] = [
-    WORKER_MARKER,
-    "HANDOFF_STEP",
-    "CLAUDE_CODE_CHILD_SESSION",
-    "CODEX_THREAD_ID",
-    "CODEX_CI",
-    "GEMINI_CLI",
-    "OPENCODE",
-    "COPILOT_CLI",
-    "COPILOT_AGENT_SESSION_ID",
-    "CURSOR_AGENT",
-    "ANTIGRAVITY_AGENT",
-];
+/// Names the step that a worker was started for.
+pub const STEP_MARKER: &str = "HANDOFF_STEP";
 
 /// Proof that a person is acting. Every function that lowers protection asks for one.
 #[derive(Clone, Copy)]
 pub struct Owner(());
 
-fn first_set<'a>(names: &[&'a str]) -> Option<&'a str> {
-    names.iter().copied().find(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+/// The first of `names` that is set, or else a marker of one of our own workers.
+fn first_set(names: impl IntoIterator<Item = &'static str>) -> Option<&'static str> {
+    [WORKER_MARKER, STEP_MARKER]
+        .into_iter()
+        .chain(names)
+        .find(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
 }
 
 impl Owner {
     /// The caller, unless the environment marks an agent's shell. `command` is what they tried.
     pub fn at_this_shell(command: &str) -> Result<Self, Problem> {
-        match first_set(&AGENT_MARKERS) {
-            None => Ok(Self(())),
-            Some(marker) => Err(Problem::new(format!(
-                "only the owner may do this, and this is an agent's shell ({marker} is set)"
-            ))
-            .hint(Self::how_to_ask(command))),
-        }
+        let marker = first_set(CLIENTS.iter().flat_map(|client| client.markers).copied());
+        marker.map_or(Ok(Self(())), |marker| {
+            Err(Problem::OwnerOnly(marker).hinted(Hint::AskTheOwner(command.to_owned())))
+        })
     }
 
     /// Whoever typed the prompt that a client passed to its hook. Nobody types a worker's prompt.
     pub fn of_the_prompt() -> Option<Self> {
-        first_set(&[WORKER_MARKER, "HANDOFF_STEP"]).is_none().then_some(Self(()))
-    }
-
-    pub fn how_to_ask(command: &str) -> String {
-        format!(
-            "stop and ask the owner to run this in their own terminal, or to send it as their whole message: {command}"
-        )
+        first_set([]).is_none().then_some(Self(()))
     }
 }

@@ -40,19 +40,13 @@ impl Project {
         tip: Option<ObjectId>,
     ) -> Result<Option<Sides>> {
         if let Some(old) = old.filter(|old| !self.repo.has_object(*old)) {
-            let problem = Problem::new(
-                "the remote branch has commits that this clone lacks, so what the push would drop cannot be checked",
-            );
-            bail!(problem.hint(format!(
-                "fetch them first: {}",
-                shell_words(["git", "fetch", remote, &old.to_string()])
-            )));
+            bail!(Problem::RemoteIsAhead(shell_words(["git", "fetch", remote, &old.to_string()])));
         }
         let fork =
             tip.map(|tip| self.repo.merge_base(tip, old.unwrap_or(new))).transpose()?.flatten();
         let Some(before) = old.or(fork) else {
             return if tip.is_some() && self.repo.is_shallow() {
-                Err(self.unrelated("the default branch").into())
+                Err(Problem::TooShallow(None).into())
             } else {
                 Ok(None)
             };
@@ -81,20 +75,15 @@ impl Project {
                 }
                 None => shell_words(["git", "fetch", "origin", rev]),
             };
-            Problem::new(format!("`{rev}` is not a commit in this clone"))
-                .hint(format!("check the name, or fetch it: {fetch}"))
+            Problem::NoSuchCommit(rev.to_owned(), fetch)
         };
         Ok(self.repo.commit(rev)?.ok_or_else(missing)?)
     }
 
     fn unrelated(&self, base: &str) -> Problem {
         match self.repo.is_shallow() {
-            true => Problem::new(format!(
-                "this shallow clone does not reach back to where the change left {base}"
-            ))
-            .hint("fetch the history: git fetch --unshallow (in CI, check out with full depth)"),
-            false => Problem::new(format!("the change has no commit in common with {base}"))
-                .hint("name the branch that it started from"),
+            true => Problem::TooShallow(Some(base.to_owned())),
+            false => Problem::Unrelated(base.to_owned()),
         }
     }
 
@@ -103,7 +92,7 @@ impl Project {
         let (mut states, mut waypoints) = (HashMap::<ObjectId, State>::new(), Vec::new());
         for commit in history.commits()? {
             if cut_off.contains(&commit.id) {
-                bail!(self.unrelated("its base"));
+                bail!(Problem::TooShallow(None));
             }
             let parents = commit
                 .parents

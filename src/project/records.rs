@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use crate::contract::text::{listing, nearest};
+use crate::contract::text::{nearest, texts};
 use crate::contract::{
-    Config, Entry, Id, List, Problem, Record, RecordKind, RepoPath, Task, TaskState, in_force,
+    Config, Entry, Id, List, Problem, Record, RecordKind, RepoPath, Sought, Task, TaskState,
+    in_force,
 };
 use crate::store::Unreadable;
 
@@ -81,25 +82,16 @@ impl Records {
 
     pub fn get<R: InRecords>(&self, id: &Id) -> Result<&Rc<Stored<R>>, Problem> {
         self.find(id)?
-            .ok_or_else(|| Self::unknown(&R::KIND.to_string(), id, R::all_in(self).keys()))
+            .ok_or_else(|| Self::unknown(Sought::Record(R::KIND), id, R::all_in(self).keys()))
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &Id> + Clone {
         self.tasks.keys().chain(self.lists.keys())
     }
 
-    pub fn unknown<'a>(
-        what: &str,
-        id: &Id,
-        known: impl Iterator<Item = &'a Id> + Clone,
-    ) -> Problem {
-        let hint = match nearest(id.as_str(), known.clone().map(Id::as_str)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None if known.clone().next().is_some() => format!("there are: {}", listing(known, 10)),
-            None => "there is none yet: `handoff new` writes a task, `handoff suspend` a list"
-                .to_owned(),
-        };
-        Problem::new(format!("there is no {what} `{id}`")).hint(hint)
+    pub fn unknown<'a>(what: Sought, id: &Id, known: impl Iterator<Item = &'a Id>) -> Problem {
+        let known = texts(known);
+        Problem::NoSuchId(what, id.clone(), nearest(id.as_str(), known.clone()), known)
     }
 
     pub fn in_force(&self, branch: Option<&str>) -> Vec<&Rc<Stored<Task>>> {
@@ -110,10 +102,8 @@ impl Records {
     /// The tasks in force, or failing that the drafts meant for this branch.
     pub fn current_tasks(&self, branch: Option<&str>) -> Vec<&Rc<Stored<Task>>> {
         let active = self.in_force(branch);
-        let is_draft = |task: &&Rc<Stored<Task>>| {
-            task.state == TaskState::Draft
-                && (task.branch.is_none() || task.branch.as_deref() == branch)
-        };
+        let is_draft =
+            |task: &&Rc<Stored<Task>>| task.state == TaskState::Draft && task.is_for(branch);
         if active.is_empty() { self.tasks.values().filter(is_draft).collect() } else { active }
     }
 
@@ -129,18 +119,16 @@ impl Records {
         self.all_readable()?;
         match self.current_tasks(branch).as_slice() {
             [only] => Ok(only),
-            [] if self.tasks.is_empty() => {
-                Err(Problem::new("there is no task").hint("write one: handoff new ID"))
+            [] if self.tasks.is_empty() => Err(Problem::NoTask),
+            [] => Err(Problem::NoTaskInForce(self.tasks.keys().cloned().collect())),
+            several => {
+                Err(Problem::SeveralTasks(several.iter().map(|task| task.id.clone()).collect()))
             }
-            [] => Err(Problem::new("no task is in force here")
-                .hint(format!("name one: {}", listing(self.tasks.keys(), 10)))),
-            several => Err(Problem::new("more than one task is in force here")
-                .hint(format!("name one: {}", listing(several.iter().map(|task| &task.id), 10)))),
         }
     }
 
     /// The lists that still protect something.
     pub fn live_lists(&self) -> impl Iterator<Item = &Rc<Stored<List>>> {
-        self.lists.values().filter(|list| list.state.level().is_some())
+        self.lists.values().filter(|list| list.is_live())
     }
 }

@@ -33,6 +33,10 @@ pub enum Comparison {
         tip: Option<State>,
         fork: Option<State>,
     },
+    /// The working tree at two moments. `start` is the commit that the work began on.
+    Since {
+        start: Snapshot,
+    },
     /// An edit to the working tree that has not been made yet.
     ToolCall {
         head: State,
@@ -151,7 +155,7 @@ impl Project {
     }
 
     /// The working tree as it is against how it would be.
-    pub fn simulated_sides(&self, now: State, edited: Snapshot) -> Result<Sides> {
+    pub fn tool_call_sides(&self, now: State, edited: Snapshot) -> Result<Sides> {
         let kind = Comparison::ToolCall { head: self.head()? };
         Ok(Sides {
             before: now,
@@ -162,12 +166,12 @@ impl Project {
         })
     }
 
-    /// Any two states, such as the working tree at two moments.
-    pub fn sides_between(&self, before: State, after: State) -> Sides {
+    /// The working tree at two moments, in work that began on the commit `start`.
+    pub fn sides_since(&self, start: Snapshot, before: State, after: State) -> Sides {
         Sides {
             before,
             after,
-            kind: Comparison::Working,
+            kind: Comparison::Since { start },
             incoming: Vec::new(),
             waypoints: Vec::new(),
         }
@@ -188,7 +192,7 @@ impl Project {
         Ok(files)
     }
 
-    fn incoming(&self) -> Result<Vec<State>> {
+    pub fn incoming(&self) -> Result<Vec<State>> {
         self.repo.merging().into_iter().map(|side| self.at(side)).collect()
     }
 }

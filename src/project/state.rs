@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::records::{ById, Records, Stored, record_stem};
 use crate::contract::{
-    Config, Entry, Id, Mode, ObjectId, Problem, Record, RecordKind, RepoPath, STATE_DIR,
+    Config, ContentId, Entry, Hint, Id, Mode, ObjectId, Problem, Record, RecordKind, RepoPath,
+    STATE_DIR,
 };
 use crate::git::{Content, Repo, Snapshot};
 use crate::store::{self, Unreadable};
@@ -18,7 +19,7 @@ use crate::store::{self, Unreadable};
 pub struct Project {
     pub repo: Repo,
     by_directory: RefCell<HashMap<ObjectId, Rc<Records>>>,
-    by_file: RefCell<HashMap<(RepoPath, ObjectId), Rc<dyn Any>>>,
+    by_file: RefCell<HashMap<(RepoPath, ContentId), Rc<dyn Any>>>,
 }
 
 /// Files and records at one moment.
@@ -27,6 +28,10 @@ pub struct State {
     pub commit: Option<ObjectId>,
     pub snapshot: Snapshot,
     pub records: Rc<Records>,
+}
+
+fn record_dirs() -> [RepoPath; 3] {
+    [RepoPath::known(STATE_DIR), RecordKind::Task.dir(), RecordKind::List.dir()]
 }
 
 impl Project {
@@ -56,9 +61,11 @@ impl Project {
 
     /// `snapshot`, with the records as they are on disk.
     pub fn with_disk_records(&self, mut snapshot: Snapshot) -> Result<State> {
-        for dir in
-            [RepoPath::default().join(STATE_DIR), RecordKind::Task.dir(), RecordKind::List.dir()]
-        {
+        let top = RepoPath::known(STATE_DIR);
+        if let Some(not_a_folder) = self.repo.stand_in(&top)? {
+            snapshot.set(top, Some(not_a_folder));
+        }
+        for dir in record_dirs() {
             self.repo.look_in(&mut snapshot, &dir)?;
         }
         self.state(None, snapshot)
@@ -75,6 +82,12 @@ impl Project {
             return Ok(known);
         }
         let mut unreadable = BTreeMap::new();
+        // Git does not look behind a link, so the records there would guard nothing.
+        for dir in record_dirs() {
+            let is_link =
+                self.repo.entry(snapshot, &dir)?.is_some_and(|entry| entry.mode == Mode::Symlink);
+            unreadable.extend(is_link.then(|| (dir, Unreadable::new(None, Problem::NotAFolder))));
+        }
         let (tasks, lists) =
             (self.read_all(snapshot, &mut unreadable)?, self.read_all(snapshot, &mut unreadable)?);
         let config = self
@@ -102,13 +115,11 @@ impl Project {
         for (path, entry) in self.repo.files_in(snapshot, &R::KIND.dir())? {
             let read = match record_stem(&path).map(str::parse::<Id>) {
                 None => continue,
-                Some(Err(problem)) => Err(Unreadable::new(None, problem.hint("rename the file"))),
+                Some(Err(problem)) => {
+                    Err(Unreadable::new(None, problem.hinted(Hint::RenameTheFile)))
+                }
                 Some(Ok(id)) => match all.get(&id) {
-                    Some(twin) => Err(Unreadable::new(
-                        None,
-                        Problem::new(format!("it has the same id as {}", twin.path))
-                            .hint("merge the two files"),
-                    )),
+                    Some(twin) => Err(Unreadable::new(None, Problem::SameId(twin.path.clone()))),
                     None => self.stored(id, &path, entry)?,
                 },
             };
@@ -126,7 +137,7 @@ impl Project {
         path: &RepoPath,
         entry: Entry,
     ) -> Result<Result<Rc<Stored<R>>, Unreadable>> {
-        let key = (path.clone(), entry.blob);
+        let key = (path.clone(), entry.id);
         if let Some(known) =
             self.by_file.borrow().get(&key).and_then(|any| any.clone().downcast::<Stored<R>>().ok())
         {
@@ -146,18 +157,13 @@ impl Project {
         entry: Entry,
         parse: fn(&[u8]) -> Result<T, Unreadable>,
     ) -> Result<Result<T, Unreadable>> {
-        let unreadable =
-            |cause: &str, hint: &str| Err(Unreadable::new(None, Problem::new(cause).hint(hint)));
         Ok(match self.repo.content(entry)? {
             _ if matches!(entry.mode, Mode::Symlink | Mode::Submodule) => {
-                unreadable("it is not a regular file", "replace it with the file itself")
+                Err(Unreadable::new(None, Problem::NotARegularFile))
             }
             Content::Bytes(bytes) => parse(&bytes),
             Content::TooLarge => Err(Unreadable::too_large()),
-            Content::Missing => anyhow::bail!(
-                Problem::new(format!("record blob {} is not in this clone", entry.blob))
-                    .hint("fetch it: git fetch --refetch")
-            ),
+            Content::Missing => bail!(Problem::ObjectNotHere(entry.blob()?)),
         })
     }
 }

@@ -6,20 +6,19 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::{InRecords, Project, Records, State, copies};
-use crate::contract::text::listing;
-use crate::contract::{Entry, Id, Moment, RepoPath, Signature};
+use crate::contract::text::{add_new, texts};
+use crate::contract::{Entry, Id, Moment, Problem, RepoPath, Signature};
 use crate::store::{self, Lock};
 
 pub struct Writer<'a> {
     pub project: &'a Project,
     _lock: Lock,
-    warnings: RefCell<Vec<String>>,
+    warnings: RefCell<Vec<Problem>>,
 }
 
 impl<'a> Writer<'a> {
     /// Waits for other writers. Read the records only after this.
     pub fn begin(project: &'a Project) -> Result<Self> {
-        project.repo.head_commit()?;
         Ok(Self {
             project,
             _lock: Lock::take(&project.repo.root, &project.repo.git_dir)?,
@@ -28,19 +27,17 @@ impl<'a> Writer<'a> {
     }
 
     /// What could not be done on the side, as in a sandbox where the git directory is read-only.
-    pub fn warnings(self) -> Vec<String> {
+    pub fn warnings(self) -> Vec<Problem> {
         self.warnings.into_inner()
     }
 
     /// Turns the failure of something that the command can do without into a warning.
-    pub fn or_warn<T>(&self, what: &str, attempt: Result<T>) -> Option<T> {
-        let note = |error: anyhow::Error| {
-            let cause = error.root_cause().to_string();
-            self.warnings
-                .borrow_mut()
-                .push(format!("{what}: {}", cause.lines().next().unwrap_or_default()));
-        };
-        attempt.map_err(note).ok()
+    pub fn or_warn<T>(&self, what: Problem, attempt: Result<T>) -> Option<T> {
+        attempt.map_err(|error| self.warn(Problem::of(error).within(what))).ok()
+    }
+
+    pub fn warn(&self, warning: Problem) {
+        add_new(&mut self.warnings.borrow_mut(), [warning]);
     }
 
     pub fn signature(&self) -> Result<Signature> {
@@ -58,10 +55,11 @@ impl<'a> Writer<'a> {
     ) -> Result<BTreeMap<RepoPath, Entry>> {
         let repo = &self.project.repo;
         // What a sparse checkout leaves out is pinned as the index has it.
-        let on_disk: Vec<&RepoPath> =
-            files.keys().filter(|path| repo.absolute(path).symlink_metadata().is_ok()).collect();
-        let what = format!("no safety copy could be made of {}", listing(&on_disk, 3));
-        let stored = self.or_warn(&what, repo.as_added(&on_disk, &state.snapshot, true));
+        let on_disk: Vec<&RepoPath> = files.keys().filter(|path| repo.is_on_disk(path)).collect();
+        let stored = self.or_warn(
+            Problem::NoCopyMade(texts(&on_disk)),
+            repo.as_added(&on_disk, &state.snapshot, true),
+        );
         let mut pins = files.clone();
         pins.extend(stored.map_or_else(|| repo.as_added(&on_disk, &state.snapshot, false), Ok)?);
         Ok(pins)
@@ -79,11 +77,11 @@ impl<'a> Writer<'a> {
         };
         // Nothing is written that could not be read back, such as a record past the size limit.
         store::parse_record::<R>(text.as_bytes()).map_err(|why| why.in_file(&path))?;
-        if store::read_text(&repo.absolute(&path)).ok().flatten().as_ref() != Some(&text) {
-            store::write_atomically(&repo.absolute(&path), text.as_bytes())?;
+        if repo.disk.text(&path.to_path()).ok().flatten().as_ref() != Some(&text) {
+            repo.disk.write(&path.to_path(), text.as_bytes())?;
         }
         self.or_warn(
-            &format!("no safety copy could be made of {path}"),
+            Problem::NoCopyMade(texts([&path])),
             copies::keep(repo, id, record, text.as_bytes()),
         );
         Ok(path)

@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::contract::Excerpt;
+use super::Label;
+use crate::check::Excerpt;
 use crate::contract::text::printable;
+use crate::contract::{Language, Message};
 
 const MOST_LINES: usize = 8;
 const MOST_CHARS: usize = 120;
@@ -16,7 +18,7 @@ pub(super) struct DiffLine {
 }
 
 /// The first changed lines with their numbers, and how many more there are.
-pub(super) fn short_diff(excerpt: &Excerpt) -> (Vec<DiffLine>, usize) {
+pub(super) fn short_diff(excerpt: &Excerpt, language: Language) -> (Vec<DiffLine>, usize) {
     let (was, now) = (excerpt.was.replace("\r\n", "\n"), excerpt.now.replace("\r\n", "\n"));
     let diff = TextDiff::configure().timeout(Duration::from_millis(100)).diff_lines(&was, &now);
     let mut changes = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
@@ -25,9 +27,9 @@ pub(super) fn short_diff(excerpt: &Excerpt) -> (Vec<DiffLine>, usize) {
         let text = printable(change.value().trim_end_matches('\n'));
         let cut = if text.chars().count() > MOST_CHARS { "…" } else { "" };
         let ending = if change.missing_newline() && was.ends_with('\n') != now.ends_with('\n') {
-            "  (no newline at the end)"
+            format!("  {}", Label::NoFinalNewline.words(language))
         } else {
-            ""
+            String::new()
         };
         DiffLine {
             tag: change.tag(),
@@ -42,7 +44,7 @@ pub(super) fn short_diff(excerpt: &Excerpt) -> (Vec<DiffLine>, usize) {
     if lines.is_empty() && excerpt.was != excerpt.now {
         lines.push(DiffLine {
             tag: ChangeTag::Equal,
-            text: "     only the line endings differ".to_owned(),
+            text: format!("     {}", Label::OnlyLineEndings.words(language)),
         });
     }
     (lines, changes.count())

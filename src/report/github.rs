@@ -1,8 +1,9 @@
 //! GitHub Actions annotations and the step summary.
 
-use super::{Report, summary_line};
+use super::{Label, Report};
+use crate::check::{Cause, Finding, Severity};
+use crate::contract::Message;
 use crate::contract::text::{code_span, printable};
-use crate::contract::{Finding, Severity};
 
 /// GitHub drops a summary over 1 MiB. Lowerings are never cut.
 const MOST_SUMMARY_BYTES: usize = 500_000;
@@ -28,7 +29,7 @@ pub fn annotations(report: &Report) -> String {
             "::{} {file}{line}title={}::{}\n",
             finding.severity,
             finding.rule,
-            escaped(&report.paragraph(finding))
+            escaped(&report.paragraph(finding, report.language))
         )
     };
     report.findings.iter().map(annotation).collect()
@@ -36,30 +37,34 @@ pub fn annotations(report: &Report) -> String {
 
 /// Markdown in which every user's text is a code span, so that none of it can become a link or HTML.
 pub fn step_summary(report: &Report) -> String {
-    let verdict = if report.fails() { "failed" } else { "passed" };
-    let tally = summary_line(report).map(|tally| format!(" ({tally})")).unwrap_or_default();
-    let mut text = format!("## handoff check {verdict}{tally}\n");
-    let (lowerings, others): (Vec<_>, Vec<_>) =
-        report.findings.iter().partition(|finding| finding.rule == "contract-lowered");
+    let language = report.language;
+    let cause = |finding: &Finding| code_span(&finding.fault.cause.words(language));
+    let mut text = Label::Summary(report.fails(), report.tally()).words(language) + "\n";
+    let (lowerings, others): (Vec<_>, Vec<_>) = report
+        .findings
+        .iter()
+        .partition(|finding| matches!(finding.fault.cause, Cause::Lowered(..)));
     if !lowerings.is_empty() {
-        text += "\n### Protection lowered\n\nConfirm that the owner meant each of these.\n\n";
-        text.extend(
-            lowerings.iter().map(|finding| format!("- {}\n", code_span(&finding.fault.message))),
-        );
+        text += &format!("\n{}\n\n", Label::Lowerings.words(language));
+        text.extend(lowerings.iter().map(|finding| format!("- {}\n", cause(finding))));
     }
-    text.extend((!others.is_empty()).then_some("\n### Findings\n\n"));
+    text.extend((!others.is_empty()).then(|| format!("\n{}\n\n", Label::Findings.words(language))));
     for (shown, finding) in others.iter().enumerate() {
         if text.len() > MOST_SUMMARY_BYTES {
-            return text + &format!("- and {} more in the log\n", others.len() - shown);
+            return text
+                + &format!("- {}\n", Label::MoreInTheLog(others.len() - shown).words(language));
         }
-        let severity = if finding.severity == Severity::Error {
-            "**error**".to_owned()
-        } else {
-            finding.severity.to_string()
-        };
-        text += &format!("- {severity} {}: {}\n", finding.rule, code_span(&finding.fault.message));
+        let bold = if finding.severity == Severity::Error { "**" } else { "" };
+        text += &format!(
+            "- {bold}{}{bold} {}: {}\n",
+            finding.severity.words(language),
+            finding.rule,
+            cause(finding)
+        );
         text.extend(
-            report.remedy(finding).map(|remedy| format!("  - fix: {}\n", code_span(&remedy))),
+            report.remedy(finding).map(|remedy| {
+                format!("  - {}: {}\n", Label::Fix.words(language), code_span(&remedy))
+            }),
         );
     }
     text

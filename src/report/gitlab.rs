@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Report, fingerprint, place};
-use crate::contract::{Finding, Severity};
+use crate::check::{Finding, Severity};
+use crate::contract::Language;
 
 pub fn code_quality(report: &Report) -> Value {
     let issue = |finding: &Finding| {
@@ -13,8 +14,8 @@ pub fn code_quality(report: &Report) -> Value {
             Severity::Notice => "info",
         };
         json!({
-            "description": report.paragraph(finding),
-            "check_name": finding.rule,
+            "description": report.paragraph(finding, Language::English),
+            "check_name": finding.rule.as_str(),
             "fingerprint": fingerprint(finding),
             "severity": severity,
             "location": { "path": place(finding).to_string(), "lines": { "begin": finding.fault.line.unwrap_or(1) } },

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Report, fingerprint, place};
-use crate::check::rules::{RULES, Rule};
-use crate::contract::{Finding, RepoPath, Severity};
+use crate::check::{Finding, RULES, Rule, Severity};
+use crate::contract::{Language, RepoPath};
 
 fn level(severity: Severity) -> String {
     if severity == Severity::Notice { "note".to_owned() } else { severity.to_string() }
@@ -24,17 +24,25 @@ fn uri(path: &RepoPath) -> String {
 pub fn sarif(report: &Report) -> Value {
     let rule = |rule: &Rule| {
         let text = json!({ "text": rule.fires_when });
-        json!({ "id": rule.id, "shortDescription": text, "fullDescription": text, "help": text, "defaultConfiguration": { "level": level(rule.level) }, "properties": { "adjustable": rule.adjustable } })
+        let occasions: Value = rule.occasions().collect();
+        json!({
+            "id": rule.id.as_str(),
+            "shortDescription": text,
+            "fullDescription": text,
+            "help": text,
+            "defaultConfiguration": { "level": level(rule.level) },
+            "properties": { "adjustable": rule.adjustable, "occasions": occasions },
+        })
     };
     let result = |finding: &Finding| {
         let line = finding.fault.line.unwrap_or(1);
         let region =
             json!({ "startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2 });
         json!({
-            "ruleId": finding.rule,
+            "ruleId": finding.rule.as_str(),
             "level": level(finding.severity),
             // In a SARIF message, square brackets make a link.
-            "message": { "text": report.paragraph(finding).replace('[', "\\[").replace(']', "\\]") },
+            "message": { "text": report.paragraph(finding, Language::English).replace('[', "\\[").replace(']', "\\]") },
             "partialFingerprints": { "primaryLocationLineHash": fingerprint(finding) },
             "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri(&place(finding)) }, "region": region } }],
         })

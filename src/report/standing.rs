@@ -1,105 +1,49 @@
-//! How tasks and lists stand, at a glance.
+//! How each list stands, at a glance.
 
-use colored::{ColoredString, Colorize};
-use serde::Serialize;
+use colored::Colorize;
 
-use crate::check::{Element, Judgement, Standing};
-use crate::contract::text::{count, one_line};
-use crate::contract::{Asset, AssetSet, Level, List, ListState};
+use super::{Label, Standing, labelled};
+use crate::check::Judgement;
+use crate::contract::json::{AssetStanding, ListStanding};
+use crate::contract::{Asset, AssetSet, Condition, Language, Level, List, ListState, Message};
 use crate::project::{Records, Stored};
 
-pub fn mark(standing: Standing) -> ColoredString {
-    match standing {
-        Standing::Present => "✓".green(),
-        Standing::Open => "-".yellow(),
-        Standing::Lacking => "✗".red(),
-    }
-}
-
-/// One aligned line for each item.
-pub fn checklist(elements: &[Element]) -> String {
-    let width = elements.iter().map(|element| element.name.len()).max().unwrap_or(0);
-    elements
-        .iter()
-        .map(|element| {
-            format!(
-                "  {} {:width$}  {}\n",
-                mark(element.standing),
-                element.name,
-                one_line(&element.detail)
-            )
-        })
-        .collect()
-}
-
-#[derive(Serialize)]
-pub struct ListStanding {
-    pub id: String,
-    pub state: ListState,
-    pub reason: Option<String>,
-    pub until: Option<String>,
-    pub intact: bool,
-    pub files: usize,
-    pub assets: Vec<Condition>,
-    pub damaged: Vec<Condition>,
-}
-
-#[derive(Serialize)]
-pub struct Condition {
-    pub asset: String,
-    pub condition: &'static str,
-}
+const MOST_SHOWN: usize = 8;
 
 pub fn list_standings(records: &Records, judgement: &Judgement) -> Vec<ListStanding> {
     let standing = |list: &Stored<List>| {
-        let faults: Vec<_> = judgement
-            .guards
-            .iter()
-            .filter(|guard| guard.list.id == list.id)
-            .filter_map(|guard| Some((&guard.target, guard.damage.as_ref()?)))
-            .collect();
+        let guards = judgement.guards.iter().filter(|guard| guard.list.id == list.id);
+        let faults: Vec<_> =
+            guards.filter_map(|guard| Some((&guard.target, guard.damage.as_ref()?))).collect();
         let condition = |asset: &Asset| {
             let named = AssetSet::new([asset]);
-            let fault = faults
-                .iter()
-                .find(|(target, _)| named.covers(target))
-                .map(|(_, damage)| damage.word());
-            match asset {
-                _ if list.state == ListState::Released => "released",
-                Asset::Schema(_) => "guarded",
-                _ => fault.unwrap_or(if list.pins_of(asset).next().is_some() {
-                    "intact"
-                } else {
-                    "not pinned"
-                }),
+            match (asset, faults.iter().find(|(target, _)| named.covers(target))) {
+                _ if list.state == ListState::Released => Condition::Released,
+                (Asset::Schema(_), _) => Condition::Guarded,
+                (_, Some((_, damage))) => damage.condition(),
+                _ if list.pins_of(asset).next().is_some() => Condition::Intact,
+                _ => Condition::Unpinned,
             }
         };
-        let is_weakened = judgement.findings.iter().any(|finding| {
-            finding.rule == "contract-weakened" && finding.fault.record.as_ref() == Some(&list.id)
-        });
-        let mut damaged: Vec<_> = faults
-            .iter()
-            .filter(|(_, damage)| damage.is_certain())
-            .map(|(target, damage)| Condition {
-                asset: target.to_string(),
-                condition: damage.word(),
-            })
-            .collect();
+        let of =
+            |asset: &dyn ToString, condition| AssetStanding { asset: asset.to_string(), condition };
+        let certain = faults.iter().filter(|(_, damage)| damage.is_certain());
+        let mut damaged: Vec<_> =
+            certain.map(|(target, damage)| of(target, damage.condition())).collect();
         damaged.extend(
-            is_weakened.then(|| Condition { asset: list.path.to_string(), condition: "weakened" }),
+            judgement
+                .weakened()
+                .find(|(id, _)| **id == list.id)
+                .map(|_| of(&list.path, Condition::Weakened)),
         );
         ListStanding {
-            id: list.id.to_string(),
+            id: list.id.clone(),
             state: list.state,
             reason: list.reason.clone(),
             until: list.until.clone(),
             intact: damaged.is_empty(),
             files: list.pins.len(),
-            assets: list
-                .assets
-                .iter()
-                .map(|asset| Condition { asset: asset.to_string(), condition: condition(asset) })
-                .collect(),
+            assets: list.assets.iter().map(|asset| of(asset, condition(asset))).collect(),
             damaged,
         }
     };
@@ -111,34 +55,30 @@ pub fn list_standings(records: &Records, judgement: &Judgement) -> Vec<ListStand
     lists.values().map(|list| standing(list)).collect()
 }
 
-impl ListStanding {
-    pub fn text(&self) -> String {
-        let (standing, condition) = match self.state {
-            _ if !self.intact => (Standing::Lacking, "DAMAGED".to_owned()),
-            ListState::Released => (Standing::Open, "no longer protected".to_owned()),
-            _ if self.files == 0 => {
-                (Standing::Present, format!("{}, no pins", count(self.assets.len(), "asset")))
-            }
-            _ => (Standing::Present, format!("{} intact", count(self.files, "file"))),
-        };
-        let mut text =
-            format!("  {} {} ({}): {condition}\n", mark(standing), self.id.bold(), self.state);
-        let why = [("reason", &self.reason), ("until", &self.until)]
-            .into_iter()
-            .filter(|_| self.state.level() == Some(Level::ReadOnly));
-        text.extend(why.filter_map(|(label, value)| {
-            Some(format!("      {label}: {}\n", one_line(value.as_ref()?)))
-        }));
-        text.extend(
-            self.damaged.iter().take(8).map(|fault| {
-                format!("      {}: {}\n", fault.condition.red(), one_line(&fault.asset))
-            }),
-        );
-        text.extend(
-            (self.damaged.len() > 8)
-                .then(|| format!("      and {} more\n", self.damaged.len() - 8)),
-        );
-        text.extend((!self.intact).then(|| format!("      fix: handoff restore {}\n", self.id)));
-        text
+pub fn standing_text(list: &ListStanding, language: Language) -> String {
+    let (standing, condition) = match list.state {
+        _ if !list.intact => (Standing::Lacking, Label::Damaged),
+        ListState::Released => (Standing::Open, Label::Unprotected),
+        _ if list.files == 0 => (Standing::Present, Label::NoPins(list.assets.len())),
+        _ => (Standing::Present, Label::Intact(list.files)),
+    };
+    let heading = Label::List(list.id.as_str().bold().to_string(), list.state, condition.into());
+    let mut lines = vec![format!("  {} {}", standing.mark(), heading.words(language))];
+    for (label, why) in [(Label::Reason, &list.reason), (Label::Until, &list.until)] {
+        let why = why.as_ref().filter(|_| list.state.level() == Some(Level::ReadOnly));
+        lines.extend(why.map(|why| labelled(label.words(language), why, language)));
     }
+    let damaged = list.damaged.iter().take(MOST_SHOWN);
+    lines.extend(
+        damaged
+            .map(|fault| labelled(fault.condition.words(language).red(), &fault.asset, language)),
+    );
+    lines.extend(
+        (list.damaged.len() > MOST_SHOWN)
+            .then(|| Label::More(list.damaged.len() - MOST_SHOWN).words(language)),
+    );
+    lines.extend((!list.intact).then(|| {
+        labelled(Label::Fix.words(language), &format!("handoff restore {}", list.id), language)
+    }));
+    lines.join("\n      ") + "\n"
 }

@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use colored::Colorize;
-use serde_json::{Value, json};
 
-use crate::contract::text::{listing, one_line};
-use crate::contract::{Id, Plan, PlannedStep, StepState};
+use super::{Label, padded};
+use crate::contract::text::one_line;
+use crate::contract::{Id, Language, Message, Plan, PlannedStep, StepState, json};
 
 /// Deeper steps are not indented further, so a long chain stays on the screen.
 const MOST_INDENT: usize = 6;
 
 /// Each step is indented under the deepest one that it needs.
-pub fn steps_text(plan: &Plan) -> String {
+pub fn steps_text(plan: &Plan, language: Language) -> String {
     let mut depths = HashMap::new();
     let mut text = String::new();
     for PlannedStep { name, step, state, .. } in plan.steps() {
@@ -24,7 +24,7 @@ pub fn steps_text(plan: &Plan) -> String {
             .max()
             .unwrap_or(0_usize);
         depths.insert(name, depth);
-        let word = format!("{state:7}");
+        let word = padded(&state.words(language), 7);
         let word = match state {
             StepState::Done => word.green(),
             StepState::Ready => word.cyan(),
@@ -40,23 +40,22 @@ pub fn steps_text(plan: &Plan) -> String {
         let needs = if step.needs.is_empty() {
             String::new()
         } else {
-            format!(" (needs {})", listing(&step.needs, 10))
+            format!(" {}", Label::Needs(step.needs.clone()).words(language))
         };
         text += &format!("{word}  {branch}{name}{needs}: {}\n", one_line(&step.goal));
     }
-    if text.is_empty() {
-        "The task has no steps. Add one: handoff step add NAME --goal TEXT\n".to_owned()
-    } else {
-        text
-    }
+    if text.is_empty() { Label::NoSteps.words(language) + "\n" } else { text }
 }
 
-pub fn steps_json(plan: &Plan) -> Value {
-    let step = |planned: &PlannedStep| {
-        let output = planned.finished().map(|checkpoint| &checkpoint.output);
-        json!({ "name": planned.name, "state": planned.state, "goal": planned.step.goal, "needs": planned.step.needs, "output": output })
+pub fn steps_json(plan: &Plan) -> json::Steps {
+    let step = |planned: &PlannedStep| json::StepStanding {
+        name: planned.name.clone(),
+        state: planned.state,
+        goal: planned.step.goal.clone(),
+        needs: planned.step.needs.clone(),
+        output: planned.finished().map(|checkpoint| checkpoint.output.clone()),
     };
-    json!({ "version": 1, "steps": plan.steps().iter().map(step).collect::<Value>() })
+    json::Steps { steps: plan.steps().iter().map(step).collect() }
 }
 
 /// Nodes are numbered, because a name such as `end` is a Mermaid keyword.

@@ -3,15 +3,18 @@
 use colored::{Color, Colorize};
 use similar::ChangeTag;
 
-use super::Report;
 use super::diff::short_diff;
-use crate::contract::text::{add_new, count, one_line};
-use crate::contract::{Finding, Remedy, RepoPath, Severity};
+use super::{Label, Report};
+use crate::check::{Finding, Severity};
+use crate::contract::text::{add_new, one_line};
+use crate::contract::{Message, Remedy};
 
 const MOST_PER_GROUP: usize = 12;
 const MOST_DIFFS: usize = 3;
 /// Past this many paths, restoring the whole list is the shorter command.
 const MOST_RESTORED_BY_NAME: usize = 3;
+/// A whole safety copy would also go over later edits, so its files are named for longer.
+const MOST_COPIED_BY_NAME: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -23,10 +26,6 @@ pub enum Style {
 impl Style {
     fn paint(self, text: &str, colour: Color) -> String {
         if self == Self::Terminal { text.color(colour).bold().to_string() } else { text.to_owned() }
-    }
-
-    fn labelled(self, label: &str, text: &str) -> String {
-        format!("  {} {text}\n", self.paint(&format!("{label}:"), Color::Cyan))
     }
 }
 
@@ -51,20 +50,22 @@ pub fn findings_text(report: &Report, style: Style) -> String {
         }
     }
     groups.sort_by_key(|((severity, ..), _)| std::cmp::Reverse(*severity));
-    groups
-        .iter()
-        .map(|(_, group)| group_text(group, report.cwd, style))
-        .collect::<Vec<_>>()
-        .join("\n")
+    groups.iter().map(|(_, group)| group_text(group, report, style)).collect::<Vec<_>>().join("\n")
 }
 
-fn group_text(group: &[&Finding], cwd: &RepoPath, style: Style) -> String {
+fn group_text(group: &[&Finding], &Report { cwd, language, .. }: &Report, style: Style) -> String {
+    let labelled = |label: Label, text: &str| {
+        let label = style.paint(&label.words(language), Color::Cyan);
+        format!("  {}\n", super::labelled(label, text, language))
+    };
     let (mut text, mut diffs) = (String::new(), 0..MOST_DIFFS);
     for finding in group.iter().take(MOST_PER_GROUP) {
         let fault = &finding.fault;
-        let heading = style
-            .paint(&format!("{}[{}]", finding.severity, finding.rule), colour(finding.severity));
-        text += &format!("{heading}: {}\n", one_line(&fault.message));
+        let heading = style.paint(
+            &format!("{}[{}]", finding.severity.words(language), finding.rule),
+            colour(finding.severity),
+        );
+        text += &(super::labelled(heading, &fault.cause.words(language), language) + "\n");
         if let Some((path, line)) = fault.path.as_ref().zip(fault.line) {
             text += &format!(
                 "  {} {}:{line}\n",
@@ -72,9 +73,8 @@ fn group_text(group: &[&Finding], cwd: &RepoPath, style: Style) -> String {
                 one_line(&path.seen_from(cwd))
             );
         }
-        if let Some((lines, more)) =
-            fault.excerpt.as_ref().filter(|_| diffs.next().is_some()).map(short_diff)
-        {
+        if let Some(excerpt) = fault.excerpt.as_ref().filter(|_| diffs.next().is_some()) {
+            let (lines, more) = short_diff(excerpt, language);
             for line in lines {
                 let colour = if line.tag == ChangeTag::Insert { Color::Green } else { Color::Red };
                 text += &format!(
@@ -87,37 +87,25 @@ fn group_text(group: &[&Finding], cwd: &RepoPath, style: Style) -> String {
                 );
             }
             text.extend(
-                (more > 0).then(|| format!("       and {}\n", count(more, "more changed line"))),
+                (more > 0).then(|| format!("       {}\n", Label::MoreLines(more).words(language))),
             );
         }
     }
-    text.extend(
-        (group.len() > MOST_PER_GROUP)
-            .then(|| format!("  and {} more like these\n", group.len() - MOST_PER_GROUP)),
-    );
-
-    let distinct = |part: fn(&Finding) -> Option<&String>| {
-        let mut texts = Vec::new();
-        add_new(
-            &mut texts,
-            group.iter().filter_map(|finding| part(finding)).map(|text| one_line(text)),
-        );
-        texts.into_iter().take(MOST_PER_GROUP)
-    };
-    text.extend(
-        distinct(|finding| finding.fault.reason.as_ref())
-            .map(|reason| style.labelled("reason", &reason)),
-    );
-    let commands =
-        |remedies: Vec<Remedy>| remedies.into_iter().map(|remedy| one_line(&remedy.command(cwd)));
-    text.extend(
-        commands(merged(group.iter().filter_map(|finding| finding.fault.remedy.as_ref())))
-            .map(|fix| style.labelled("fix", &fix)),
-    );
-    text.extend(
-        distinct(|finding| finding.fault.help.as_ref()).map(|help| style.labelled("help", &help)),
-    );
-    for consent in merged(group.iter().filter_map(|finding| finding.fault.consent.as_ref())) {
+    if group.len() > MOST_PER_GROUP {
+        text +=
+            &format!("  {}\n", Label::MoreFindings(group.len() - MOST_PER_GROUP).words(language));
+    }
+    let faults = || group.iter().map(|finding| &finding.fault);
+    let (mut reasons, mut advice) = (Vec::new(), Vec::new());
+    for fault in faults().take(MOST_PER_GROUP) {
+        add_new(&mut reasons, fault.reason.as_ref().map(|reason| reason.words(language)));
+        add_new(&mut advice, fault.advice(language));
+    }
+    text.extend(reasons.iter().map(|reason| labelled(Label::Reason, reason)));
+    let fixes = merged(faults().filter_map(|fault| fault.remedy.as_ref()));
+    text.extend(fixes.iter().map(|fix| labelled(Label::Fix, &fix.command(cwd))));
+    text.extend(advice.iter().map(|help| labelled(Label::Help, help)));
+    for consent in merged(faults().filter_map(|fault| fault.consent.as_ref())) {
         // A command that named only some of very many assets would look as if it settled them all.
         let command = match consent.clone().split() {
             (bare, assets) if assets.len() > MOST_PER_GROUP => {
@@ -125,7 +113,7 @@ fn group_text(group: &[&Finding], cwd: &RepoPath, style: Style) -> String {
             }
             _ => consent.command(cwd),
         };
-        text += &style.labelled("if intended, the owner runs", &one_line(&command));
+        text += &labelled(Label::IfIntended, &command);
     }
     text
 }
@@ -150,18 +138,8 @@ pub fn merged<'a>(remedies: impl Iterator<Item = &'a Remedy>) -> Vec<Remedy> {
             command
         }
         Remedy::Restore { .. } if is_whole => command,
+        Remedy::RestoreCopy { .. } if assets.len() > MOST_COPIED_BY_NAME => command,
         _ => command.with_assets(assets),
     };
     merged.into_iter().map(finish).collect()
-}
-
-/// "2 errors, 1 warning", or `None` if there is neither.
-pub fn summary_line(report: &Report) -> Option<String> {
-    let tally = |severity: Severity| {
-        let number = report.findings.iter().filter(|finding| finding.severity == severity).count();
-        (number > 0).then(|| count(number, &severity.to_string()))
-    };
-    let parts: Vec<_> =
-        [Severity::Error, Severity::Warning].into_iter().filter_map(tally).collect();
-    (!parts.is_empty()).then(|| parts.join(", "))
 }

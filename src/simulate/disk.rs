@@ -1,7 +1,7 @@
 //! The file system as it would stand part-way through a call: the real one, under the changes so far.
 
+use crate::store::outside::{self, FileType, Metadata};
 use std::collections::BTreeMap;
-use std::fs::{self, FileType, Metadata};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
@@ -117,7 +117,7 @@ impl Disk {
     pub fn link_target(&self, path: &Path) -> Option<PathBuf> {
         match self.node(path) {
             Node::Link(target) => Some(target),
-            Node::Real(real) => fs::read_link(real).ok(),
+            Node::Real(real) => outside::read_link(real).ok(),
             _ => None,
         }
     }
@@ -138,7 +138,7 @@ impl Disk {
             Node::File(_) => Some(Kind::File),
             Node::Directory => Some(Kind::Directory),
             Node::Link(_) => Some(Kind::Link),
-            Node::Real(real) => Some(fs::symlink_metadata(real).ok()?.file_type().into()),
+            Node::Real(real) => Some(outside::symlink_metadata(real).ok()?.file_type().into()),
         }
     }
 
@@ -149,7 +149,7 @@ impl Disk {
     /// There is none for what the call itself has written.
     pub fn metadata(&self, path: &Path) -> Option<Metadata> {
         let Node::Real(real) = self.node(path) else { return None };
-        fs::symlink_metadata(real).ok()
+        outside::symlink_metadata(real).ok()
     }
 
     /// The content of a regular file, if it is known and within bounds.
@@ -157,11 +157,11 @@ impl Disk {
         match self.node(path) {
             Node::File(Some(bytes)) => self.bytes.spend(bytes.len()).map(|()| bytes.to_vec()),
             Node::Real(real) => {
-                let metadata = fs::symlink_metadata(&real).ok().filter(Metadata::is_file)?;
+                let metadata = outside::symlink_metadata(&real).ok().filter(Metadata::is_file)?;
                 let size =
                     usize::try_from(metadata.len()).ok().filter(|size| *size <= MAX_BYTES)?;
                 self.bytes.spend(size)?;
-                fs::read(real).ok()
+                outside::read(&real, MAX_BYTES).ok()
             }
             _ => None,
         }
@@ -178,7 +178,7 @@ impl Disk {
         let mut entries = BTreeMap::new();
         self.entries.spend(1)?;
         if let Node::Real(real) = self.node(directory) {
-            for entry in fs::read_dir(real).ok()?.flatten() {
+            for entry in outside::read_dir(real).ok()?.flatten() {
                 self.entries.spend(1)?;
                 let name = text_of(entry.file_name().as_encoded_bytes());
                 entries.insert(name, entry.file_type().ok()?.into());

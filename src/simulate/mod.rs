@@ -17,38 +17,7 @@ use disk::{Disk, Kind};
 pub use effect::{Bypass, Content, Effect, GitAction, Ignored};
 pub use programs::owner_command;
 
-/// What an agent is about to do, whichever client it runs in.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum ToolCall {
-    Write {
-        path: String,
-        content: String,
-    },
-    Edit {
-        path: String,
-        edits: Vec<Replacement>,
-    },
-    /// Text in the `*** Begin Patch` format.
-    Patch(String),
-    Notebook {
-        path: String,
-    },
-    /// A write of unknown content.
-    Touch {
-        path: String,
-    },
-    Delete {
-        path: String,
-    },
-    Shell(String),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Replacement {
-    pub old: String,
-    pub new: String,
-    pub all: bool,
-}
+use crate::clients::{Replacement, ToolCall};
 
 /// The effects of `call`, in order. What changes nothing, or cannot be told, has none.
 ///

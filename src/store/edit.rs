@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use yaml_edit::{Mapping, Sequence, YamlFile, YamlNode};
 
 use super::{emit, parse_yaml, to_yaml};
-use crate::contract::Language;
+use crate::contract::{Language, Problem};
 
 /// The text of `new`, given that `text` is the text of `old`.
 pub fn rewrite<T: Serialize + DeserializeOwned + PartialEq>(
@@ -41,7 +41,7 @@ pub fn rewrite<T: Serialize + DeserializeOwned + PartialEq>(
         // Anchors and JSON-style records have no line to add to. Their comments move to the top.
         None => {
             let fresh = editor.comments_in(&(0..text.len()), 0) + &to_yaml(new)?;
-            ensure!(reads_back(&fresh), "the record would not read back as written");
+            ensure!(reads_back(&fresh), Problem::WouldNotReadBack);
             fresh
         }
     };

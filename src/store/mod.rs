@@ -1,17 +1,22 @@
-//! Records to and from text and disk. The only user of serde_yaml and toml.
+//! Records to and from text, and the door to the disk. The only user of serde_yaml and toml.
 
-mod disk;
 mod edit;
 mod emit;
+mod folder;
+mod lock;
 mod note;
+pub mod outside;
 mod read;
 mod runs;
+mod yaml_limits;
 
-pub use disk::{Lock, local_dir, read_limited, read_text, write_atomically};
 pub use edit::{rewrite, set_language};
 pub use emit::to_yaml;
+pub use folder::{Folder, Stat};
+pub use lock::Lock;
 pub use note::{note_text, parse_note};
 pub use read::{
-    MAX_RECORD_BYTES, Unreadable, check_yaml, decode, parse_config, parse_record, parse_yaml,
+    MAX_RECORD_BYTES, Unreadable, check_yaml, decode, language_at, parse_config, parse_record,
+    parse_yaml, read_limited,
 };
-pub use runs::{Cursor, RunStore};
+pub use runs::{Cursor, RunStore, local_file, parse_result};

@@ -22,12 +22,7 @@ pub fn parse_note(bytes: &[u8]) -> Result<(NoteHeader, String), Unreadable> {
     else {
         return Ok((NoteHeader::default(), lines.join("\n").trim().to_owned()));
     };
-    let unclosed = || {
-        Unreadable::new(
-            Some(open + 1),
-            Problem::new("the front matter is not closed").hint("end it with a line of `---`"),
-        )
-    };
+    let unclosed = || Unreadable::new(Some(open + 1), Problem::FrontMatterOpen);
     let close = open + 1 + lines.iter().skip(open + 1).position(is_rule).ok_or_else(unclosed)?;
     let (header, body) = lines.split_at(close);
     let header =

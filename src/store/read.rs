@@ -1,15 +1,19 @@
 //! Parses records and the config, and says where and why when it cannot.
 
 use std::borrow::Cow;
+use std::path::Path;
 
+use anyhow::ensure;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::contract::text::nearest;
-use crate::contract::{Config, FORMAT_VERSION, Problem, Record, RepoPath};
+use super::yaml_limits::within_limits;
+use super::{Folder, outside};
+use crate::contract::lenient::rejection_in;
+use crate::contract::text::{nearest, texts};
+use crate::contract::{Config, FORMAT_VERSION, Hint, Language, Problem, Record, RepoPath};
 
 pub const MAX_RECORD_BYTES: usize = 8 << 20;
-const MAX_DEPTH: usize = 64;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Unreadable {
@@ -25,29 +29,27 @@ impl Unreadable {
     }
 
     pub fn too_large() -> Self {
-        Self::new(
-            None,
-            Problem::new("it is larger than 8 MiB").hint("split it into several records"),
-        )
+        Self::new(None, Problem::TooLarge(MAX_RECORD_BYTES >> 20).hinted(Hint::SplitTheRecord))
     }
 
     pub fn in_file(&self, path: &RepoPath) -> Problem {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let hint = self
-            .problem
-            .hint
-            .clone()
-            .unwrap_or("mend the file; `handoff schema` describes its keys".to_owned());
-        Problem::new(format!("{path}{line}: {}", self.problem.cause)).hint(hint)
+        Problem::InFile(path.clone(), self.line, self.problem.clone().into())
     }
+}
+
+/// Reads all of `source`, unless it is longer than `limit` bytes.
+pub fn read_limited(source: impl std::io::Read, limit: usize) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::io::Read::read_to_end(&mut source.take((limit as u64).saturating_add(1)), &mut bytes)?;
+    ensure!(bytes.len() <= limit, Problem::TooLarge(limit >> 20));
+    Ok(bytes)
 }
 
 /// UTF-8, or whatever a byte order mark says.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) if !text.contains('\0') => Ok(text),
-        _ => Err(Problem::new("it is not UTF-8 text (binary, or another encoding)")
-            .hint("save it as UTF-8")),
+        _ => Err(Problem::NotText),
     }
 }
 
@@ -92,13 +94,26 @@ pub fn parse_config(bytes: &[u8]) -> Result<Config, Unreadable> {
     })
 }
 
-pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, Unreadable> {
-    if let Some(line) = too_deep(text) {
-        return Err(Unreadable::new(
-            Some(line),
-            Problem::new(format!("it is nested deeper than {MAX_DEPTH}")),
-        ));
+/// The language that the repository around `dir` asks for. It takes neither git nor a valid config, since
+/// errors about those are worded in it too.
+pub fn language_at(dir: &Path) -> Language {
+    #[derive(Deserialize)]
+    struct Only {
+        language: Language,
     }
+    let read = || {
+        let tree =
+            Folder::working_tree(&outside::root_of(&std::path::absolute(dir).ok()?)?).ok()?;
+        let text = tree.text(&Config::path().to_path()).ok()??;
+        text.lines()
+            .filter(|line| line.contains("language"))
+            .find_map(|line| toml::from_str::<Only>(line).ok())
+    };
+    read().map(|only| only.language).unwrap_or_default()
+}
+
+pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, Unreadable> {
+    within_limits(text)?;
     serde_yaml::from_str(text).map_err(|error| {
         let (message, mut line) = (error.to_string(), error.location().map(|at| at.line()));
         let message = message.split(" at line ").next().unwrap_or_default();
@@ -134,114 +149,64 @@ fn checked_text(bytes: &[u8]) -> Result<Cow<'_, str>, Unreadable> {
 /// What a merge or a paste leaves behind, and the parsers would blame on something else.
 fn stray_line(line: &str) -> Option<Problem> {
     let after_key = line.trim_start_matches(|c: char| c.is_ascii_lowercase() || c == '_');
-    let (cause, hint) = if line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>") {
-        (
-            "it holds a merge conflict marker",
-            "keep both sides and remove the markers; for a list, `handoff restore ID` does that",
-        )
+    if line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>") {
+        Some(Problem::ConflictMarker)
     } else if line.starts_with("```") {
-        ("it holds a Markdown fence", "remove the lines of backticks")
-    } else if [":\u{a0}", "\u{a0}="].iter().any(|gap| after_key.starts_with(gap)) {
-        ("a no-break space follows the key", "type an ordinary space there")
+        Some(Problem::MarkdownFence)
     } else {
-        return None;
-    };
-    Some(Problem::new(cause).hint(hint))
+        [":\u{a0}", "\u{a0}="]
+            .iter()
+            .any(|gap| after_key.starts_with(gap))
+            .then_some(Problem::NoBreakSpace)
+    }
 }
 
 pub(super) fn check_version(version: u32) -> Result<(), Unreadable> {
     match version {
-        0 => Err(Unreadable::new(None, Problem::new("`version` starts at 1"))),
+        0 => Err(Unreadable::new(None, Problem::VersionZero)),
         1..=FORMAT_VERSION => Ok(()),
-        _ => {
-            let cause = format!(
-                "it has format version {version}, and this build reads up to {FORMAT_VERSION}"
-            );
-            Err(Unreadable {
-                line: None,
-                problem: Problem::new(cause).hint("upgrade handoff"),
-                is_newer: true,
-            })
-        }
+        _ => Err(Unreadable {
+            line: None,
+            problem: Problem::NewerFormat(version, FORMAT_VERSION),
+            is_newer: true,
+        }),
     }
-}
-
-/// The line at which nesting passes the limit. The parser takes quadratic time to find that out.
-fn too_deep(text: &str) -> Option<usize> {
-    let (mut brackets, mut indents) = (0_usize, Vec::new());
-    // The indentation of the line that opened a block of literal text, while inside that block.
-    let mut literal: Option<usize> = None;
-    let deep = text.lines().position(|line| {
-        let content = line.trim_start();
-        let indent = line.len() - content.len();
-        if content.is_empty()
-            || content.starts_with('#')
-            || literal.is_some_and(|opener| indent > opener)
-        {
-            return false;
-        }
-        let item = content.trim_start_matches(['-', '?', ' ']);
-        let value = item
-            .split_once(": ")
-            .filter(|_| !item.starts_with(['[', '{', '"', '\'']))
-            .map_or(item, |(_, value)| value.trim_start());
-        literal = (brackets == 0 && value.starts_with(['|', '>'])).then_some(indent);
-        indents.retain(|open| *open < indent);
-        indents.push(indent);
-        let mut deepest = 0;
-        if brackets > 0 || value.starts_with(['[', '{', '&', '!']) {
-            for byte in content.bytes() {
-                brackets = (brackets + usize::from(matches!(byte, b'[' | b'{')))
-                    .saturating_sub(usize::from(matches!(byte, b']' | b'}')));
-                deepest = deepest.max(brackets);
-            }
-        }
-        indents.len() + deepest + (content.len() - item.len()) / 2 > MAX_DEPTH
-    });
-    deep.map(|index| index + 1)
 }
 
 /// Puts a parser's message in a user's terms, with the likely fix.
 fn explained(message: &str) -> Problem {
-    let problem = Problem::new(message.replace(" field `", " key `"));
-    if let Some((_, rest)) = message.split_once("unknown field `") {
-        let mut quoted = rest.split('`').step_by(2);
-        let typed = quoted.next().unwrap_or_default();
-        return match nearest(typed, quoted) {
-            Some(meant) => problem.hint(format!("did you mean `{meant}`?")),
-            None => problem.hint("remove the key, or make it a comment with `#`"),
-        };
+    if let Some(problem) = rejection_in(message) {
+        return problem;
+    }
+    let said = message.replace(" field `", " key `");
+    let quoted = |after: &str| Some(message.split_once(after)?.1.split('`').step_by(2));
+    let key = |after: &str| Some(quoted(after)?.next()?.to_owned());
+    if let Some(key) = key("unknown field `") {
+        let meant = nearest(&key, texts(quoted("unknown field `").into_iter().flatten().skip(1)));
+        return Problem::UnknownKey(said, key, meant);
+    } else if let Some(key) = key("missing field `") {
+        return Problem::MissingKey(said, key);
+    } else if let Some(key) = key("duplicate field `") {
+        return Problem::RepeatedKey(said, key);
     }
     let hints = [
-        ("missing field `version`", "start the file with `version: 1`"),
-        ("invalid type: map, expected a string", "put quotes around text that holds `: `"),
-        (
-            "mapping values are not allowed",
-            "put quotes around text that holds `: `, and `#` before a title",
-        ),
-        ("expected struct", "the file should be `key: value` lines; put `#` before a title"),
-        ("alias", "put quotes around a glob that starts with `*`"),
-        ("alphabetic or numeric character", "put quotes around a glob that starts with `*`"),
-        (
-            "cannot start any token",
-            "indent with spaces, not tabs, and put quotes around text that starts with `@` or a backtick",
-        ),
-        ("tab character", "indent with spaces, not tabs"),
-        (
-            "outside the working tree",
-            "write paths from the repository's root, without `..` or a leading `/`",
-        ),
+        ("invalid type: map, expected a string", Hint::QuoteColon),
+        ("mapping values are not allowed", Hint::QuoteColonOrTitle),
+        ("expected struct", Hint::KeysAndValues),
+        ("alias", Hint::QuoteStar),
+        ("alphabetic or numeric character", Hint::QuoteStar),
+        ("cannot start any token", Hint::SpacesOrQuotes),
+        ("tab character", Hint::Spaces),
     ];
-    match hints.into_iter().find(|(symptom, _)| message.contains(symptom)) {
-        Some((_, hint)) => problem.hint(hint),
-        None => problem,
-    }
+    let hint = hints.into_iter().find(|(symptom, _)| message.contains(symptom));
+    Problem::Syntax(said, hint.map(|(_, hint)| hint))
 }
 
 /// Whether the text is YAML of any shape, with no key repeated.
 pub fn check_yaml(text: &str) -> Result<(), Unreadable> {
+    within_limits(text)?;
     let each = |document| serde_yaml::Value::deserialize(document).map(drop);
     serde_yaml::Deserializer::from_str(text)
         .try_for_each(each)
-        .map_err(|error| Unreadable::new(None, Problem::new(error.to_string())))
+        .map_err(|error| Unreadable::new(None, Problem::Syntax(error.to_string(), None)))
 }

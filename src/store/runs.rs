@@ -2,23 +2,41 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::read::{Versioned, check_version, parse_versioned};
-use super::{Unreadable, read_text, rewrite, to_yaml, write_atomically};
+use super::{Folder, MAX_RECORD_BYTES, Unreadable, rewrite, to_yaml};
 use crate::contract::{
-    EvidenceLog, FORMAT_VERSION, Id, ObjectId, Plan, Problem, RUNS_DIR, RepoPath, Review, Step,
-    StepProgress,
+    EvidenceLog, FORMAT_VERSION, Hint, Id, LOCAL_DIR, ObjectId, Plan, Problem, RUNS_DIR, RepoPath,
+    Review, Step, StepProgress,
 };
 
-pub struct RunStore {
-    root: PathBuf,
+/// A path in `dir` below [`LOCAL_DIR`], which git is made to ignore.
+pub fn local_file(tree: &Folder, dir: &str, name: impl AsRef<Path>) -> Result<PathBuf> {
+    let ignore = Path::new(LOCAL_DIR).join(".gitignore");
+    if tree.text(&ignore).ok().flatten().as_deref() != Some("*\n") {
+        std::io::Write::write_all(&mut tree.create(&ignore)?, b"*\n")?;
+    }
+    Ok(Path::new(LOCAL_DIR).join(dir).join(name))
+}
+
+pub fn parse_result<T: DeserializeOwned>(text: &str) -> Result<T, Unreadable> {
+    let unreadable = |error: serde_json::Error| {
+        Unreadable::new(
+            Some(error.line()),
+            Problem::Syntax(error.to_string(), Some(Hint::DeleteTheResults)),
+        )
+    };
+    check_version(serde_json::from_str::<Versioned>(text).map_err(unreadable)?.version)?;
+    serde_json::from_str(text).map_err(unreadable)
+}
+
+pub struct RunStore<'a> {
+    tree: &'a Folder,
     dir: RepoPath,
     /// Each step by its text. The runner reads the plan before every step, and parses only what changed.
     parsed: RefCell<HashMap<String, Step>>,
@@ -41,10 +59,10 @@ struct Written<'a, T> {
     value: &'a T,
 }
 
-impl RunStore {
-    pub fn new(root: &Path, task: &Id) -> Self {
+impl<'a> RunStore<'a> {
+    pub fn new(tree: &'a Folder, task: &Id) -> Self {
         Self {
-            root: root.to_owned(),
+            tree,
             dir: RepoPath::default().join(RUNS_DIR).join(task.as_str()),
             parsed: RefCell::default(),
             met_newer: Cell::default(),
@@ -52,24 +70,12 @@ impl RunStore {
     }
 
     fn file(&self, name: &str) -> PathBuf {
-        self.root.join(self.dir.as_str()).join(name)
+        self.dir.join(name).to_path()
     }
 
     fn read<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let Some(text) = read_text(&self.file(name))? else { return Ok(None) };
-        let unreadable = |error: serde_json::Error| {
-            Unreadable::new(
-                Some(error.line()),
-                Problem::new(error.to_string()).hint(
-                    "it only holds results: delete it, and run the command that wrote it again",
-                ),
-            )
-        };
-        let parse = || {
-            check_version(serde_json::from_str::<Versioned>(&text).map_err(unreadable)?.version)?;
-            serde_json::from_str(&text).map_err(unreadable)
-        };
-        Ok(parse().map_err(|why: Unreadable| self.problem(&why, name))?)
+        let result = self.tree.text(&self.file(name))?.map(|text| parse_result(&text));
+        Ok(result.transpose().map_err(|why| self.problem(&why, name))?)
     }
 
     fn problem(&self, why: &Unreadable, name: &str) -> Problem {
@@ -78,22 +84,20 @@ impl RunStore {
     }
 
     /// The plan if every file can be read, or else what is wrong. A later release's file is an error.
-    pub fn inspect(&self) -> Result<Result<Plan, String>> {
+    pub fn inspect(&self) -> Result<Result<Plan, Problem>> {
         match self.evidence().and(self.review()).and(self.plan()) {
             Err(error) if self.met_newer.get() => Err(error),
-            read => Ok(read.map_err(|error| format!("{error:#}"))),
+            read => Ok(read.map_err(Problem::of)),
         }
     }
 
     fn write<T: Serialize>(&self, name: &str, value: &T) -> Result<()> {
         let text =
             serde_json::to_string_pretty(&Written { version: FORMAT_VERSION, value })? + "\n";
-        anyhow::ensure!(
-            text.len() <= super::MAX_RECORD_BYTES,
-            "{} would be larger than 8 MiB",
-            self.dir.join(name)
-        );
-        write_atomically(&self.file(name), text.as_bytes())
+        if text.len() > MAX_RECORD_BYTES {
+            bail!(Unreadable::too_large().problem.within(Problem::Writing(self.file(name))));
+        }
+        self.tree.write(&self.file(name), text.as_bytes())
     }
 
     pub fn evidence(&self) -> Result<EvidenceLog> {
@@ -129,23 +133,18 @@ impl RunStore {
     }
 
     pub fn plan(&self) -> Result<Plan> {
-        let files = match fs::read_dir(self.file("steps")) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            other => other
-                .and_then(Iterator::collect)
-                .with_context(|| format!("reading {}", self.dir))?,
-        };
         let mut steps = Vec::new();
-        for file in files {
-            let file_name = file.file_name().to_string_lossy().into_owned();
+        for file in self.tree.names(&self.file("steps"))? {
+            let file_name = file.to_string_lossy();
             let path = || self.dir.join("steps").join(&file_name);
             let name: Id = match file_name.rsplit_once('.') {
                 _ if file_name.starts_with('.') => continue,
-                Some((stem, "yaml")) => stem.parse().with_context(path)?,
-                Some((stem, "yml" | "YML" | "YAML")) => bail!(
-                    Problem::new(format!("{} would not be read as a step", path()))
-                        .hint(format!("rename it to {stem}.yaml"))
-                ),
+                Some((stem, "yaml")) => stem.parse().map_err(|problem: Problem| {
+                    Unreadable::new(None, problem.hinted(Hint::RenameTheFile)).in_file(&path())
+                })?,
+                Some((stem, "yml" | "YML" | "YAML")) => {
+                    bail!(Problem::NotReadAsAStep(path(), stem.to_owned()))
+                }
                 _ => continue,
             };
             let Some(step) = self.step(&name)? else { continue };
@@ -157,15 +156,14 @@ impl RunStore {
 
     pub fn step(&self, name: &Id) -> Result<Option<Step>> {
         let name = format!("steps/{name}.yaml");
-        let Some(text) = read_text(&self.file(&name))? else { return Ok(None) };
+        let Some(text) = self.tree.text(&self.file(&name))? else { return Ok(None) };
         if let Some(known) = self.parsed.borrow().get(&text) {
             return Ok(Some(known.clone()));
         }
         let step = parse_versioned(text.as_bytes(), |step: &Step| step.version)
             .map_err(|why| self.problem(&why, &name))?;
         if step.goal.trim().is_empty() {
-            let blank = Problem::new("its goal is empty").hint("say what the step is to do");
-            bail!(self.problem(&Unreadable::new(None, blank), &name));
+            bail!(self.problem(&Unreadable::new(None, Problem::EmptyGoal), &name));
         }
         self.parsed.borrow_mut().insert(text, step.clone());
         Ok(Some(step))
@@ -174,15 +172,15 @@ impl RunStore {
     pub fn save_step(&self, name: &Id, old: Option<&Step>, step: &Step) -> Result<()> {
         let file = self.file(&format!("steps/{name}.yaml"));
         let text = old
-            .zip(read_text(&file)?)
+            .zip(self.tree.text(&file)?)
             .map_or_else(|| to_yaml(step), |(old, text)| rewrite(&text, old, step))?;
         parse_versioned(text.as_bytes(), |step: &Step| step.version).map_err(|why| why.problem)?;
-        write_atomically(&file, text.as_bytes())
+        self.tree.write(&file, text.as_bytes())
     }
 
     pub fn remove_step(&self, name: &Id) -> Result<()> {
         self.save_progress(name, &StepProgress::default())?;
-        fs::remove_file(self.file(&format!("steps/{name}.yaml")))?;
-        Ok(fs::remove_file(self.file(&format!("progress/{name}.json")))?)
+        self.tree.remove(&self.file(&format!("steps/{name}.yaml")))?;
+        self.tree.remove(&self.file(&format!("progress/{name}.json")))
     }
 }

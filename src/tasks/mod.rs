@@ -1,5 +1,13 @@
 //! The life of a task, and the notes that outlive it.
 
+mod amend;
 mod handover;
+mod intake;
+mod life;
+mod notes;
 
-pub use handover::{hand_over, uncommitted_work};
+pub use amend::{add_to, existing_sources};
+pub use handover::uncommitted_work;
+pub use intake::{lists_of, read_document, read_only_list_id};
+pub use life::{Update, finish, open, refuse_existing, take_up, update};
+pub use notes::{add_note, readable_notes, remove_note};

@@ -24,14 +24,12 @@ fn refused(repo: &Repo, command: &str, expected: &[&str]) {
 }
 
 #[test]
-fn outside_a_repository_and_before_its_first_commit() {
+fn outside_a_repository() {
     let repo = Repo::new();
     repo.sh("rm -rf .git");
     COMMANDS
         .iter()
         .for_each(|command| refused(&repo, command, &["not a git repository", "git init"]));
-    repo.sh("git init -q");
-    COMMANDS.iter().for_each(|command| refused(&repo, command, &["no commits yet", "git commit"]));
 }
 
 #[test]

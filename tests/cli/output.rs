@@ -27,7 +27,7 @@ fn masked(repo: &Repo, text: &str) -> String {
 
 /// Runs the commands in order. Their exit codes stand in the test, where no rewriting of snapshots reaches.
 #[track_caller]
-fn assert_transcript(name: &str, repo: &Repo, commands: &[(i32, &str)]) {
+pub fn assert_transcript(name: &str, repo: &Repo, commands: &[(i32, &str)]) {
     let mut transcript = String::new();
     for (code, command) in commands {
         let ran = repo.run(command);

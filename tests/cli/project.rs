@@ -6,13 +6,36 @@ use std::path::{Path, PathBuf};
 use crate::harness::*;
 
 /// From the top. A module imports only from the groups below its own.
-const GROUPS: [&[&str]; 6] = [
+const GROUPS: [&[&str]; 8] = [
     &["commands"],
     &["flow", "agents", "install"],
-    &["preserve", "brief", "import", "simulate", "report"],
+    &["tasks", "preserve"],
+    &["brief", "import", "report", "simulate"],
     &["check"],
-    &["store", "git"],
-    &["contract", "code"],
+    &["project"],
+    &["git", "store"],
+    &["clients", "contract", "code"],
+];
+/// The imports that stay within a group.
+const SIDEWAYS: [(&str, &str); 3] =
+    [("tasks", "preserve"), ("git", "store"), ("clients", "contract")];
+
+/// Words that only these modules may use.
+const OWNERS: [(&str, &[&str]); 14] = [
+    ("git2::", &["git"]),
+    ("Command::new(\"git\")", &["git"]),
+    ("serde_yaml::", &["store"]),
+    ("toml::", &["store"]),
+    ("cap_std", &["store"]),
+    ("fs::read", &["store", "git"]),
+    ("fs::write", &["store"]),
+    ("fs::remove", &["store"]),
+    ("fs::rename", &["store"]),
+    ("File::open", &["store"]),
+    ("File::create", &["store"]),
+    (".exists()", &["git"]),
+    ("RuleId", &["check"]),
+    ("\"resume-", &["contract"]),
 ];
 
 fn sources(dir: &Path) -> Vec<PathBuf> {
@@ -23,40 +46,71 @@ fn sources(dir: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// Each module with its level and the text of each of its files, unit tests included.
+fn modules() -> Vec<(usize, &'static str, PathBuf, String)> {
+    let mut all = Vec::new();
+    for file in sources(&project_file("src"))
+        .into_iter()
+        .filter(|file| file.parent() != Some(&project_file("src")))
+    {
+        let is_its = |module: &&&str| file.starts_with(project_file("src").join(module));
+        let place = GROUPS
+            .iter()
+            .enumerate()
+            .find_map(|(level, group)| Some((level, *group.iter().find(is_its)?)));
+        let (level, module) = place.unwrap_or_else(|| panic!("{} is in no group", file.display()));
+        all.push((level, module, file.clone(), fs::read_to_string(file).unwrap()));
+    }
+    all
+}
+
 #[test]
 fn imports_point_one_way() {
-    let owners = [
-        ("git2::", "git"),
-        ("Command::new(\"git\")", "git"),
-        ("serde_yaml::", "store"),
-        ("toml::", "store"),
-    ];
-    for (level, module) in GROUPS
-        .iter()
-        .enumerate()
-        .flat_map(|(level, group)| group.iter().map(move |module| (level, module)))
+    for (level, module, file, text) in modules() {
+        let others = GROUPS[..=level].iter().flat_map(|group| group.iter());
+        let upward = others
+            .filter(|other| **other != module && !SIDEWAYS.contains(&(module, other)))
+            .map(|other| format!("crate::{other}"));
+        let io = ["std::fs", "std::process"]
+            .into_iter()
+            .filter(|_| level == GROUPS.len() - 1 && !file.ends_with("code/tests/layers.rs"));
+        for forbidden in upward.chain(io.chain(["use crate::{"]).map(str::to_owned)) {
+            assert!(!text.contains(&forbidden), "{} uses {forbidden}", file.display());
+        }
+    }
+}
+
+#[test]
+fn each_job_has_one_home() {
+    let sarif = Repo::new().json("handoff check --format sarif");
+    let rules = sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
+    let mut owners: Vec<(String, &[&str])> =
+        OWNERS.map(|(word, homes)| (word.to_owned(), homes)).into();
+    owners.extend(rules.iter().map(|rule| (rule["id"].to_string(), &["check"][..])));
+    owners.extend(
+        [
+            "\"claude",
+            "\"codex",
+            "\"gemini",
+            "\"opencode",
+            "\"copilot",
+            "\"cursor\"",
+            "\"antigravity",
+            ".claude/",
+            "CLAUDE",
+        ]
+        .map(|word| (word.to_owned(), &["clients"][..])),
+    );
+    // A unit test may make files of its own, and quote what agents type.
+    for (_, module, file, text) in
+        modules().into_iter().filter(|(.., file, _)| !file.parent().unwrap().ends_with("tests"))
     {
-        for file in sources(&project_file("src").join(module))
-            .iter()
-            .filter(|file| !file.to_string_lossy().split_once("/src/").unwrap().1.contains("tests"))
-        {
-            let text = fs::read_to_string(file).unwrap();
-            let upward = GROUPS[..=level]
-                .iter()
-                .flat_map(|group| group.iter())
-                .filter(|other| *other != module)
-                .map(|other| format!("crate::{other}"));
-            let foreign = owners
-                .iter()
-                .filter(|(_, owner)| owner != module)
-                .map(|(name, _)| (*name).to_owned());
-            let io = ["std::fs", "std::process"]
-                .into_iter()
-                .filter(|_| level == GROUPS.len() - 1)
-                .map(str::to_owned);
-            for forbidden in upward.chain(foreign).chain(io).chain(["use crate::{".to_owned()]) {
-                assert!(!text.contains(&forbidden), "{} uses {forbidden}", file.display());
-            }
+        for (word, homes) in &owners {
+            assert!(
+                homes.contains(&module) || !text.contains(word),
+                "{} uses {word}",
+                file.display()
+            );
         }
     }
 }
@@ -64,8 +118,12 @@ fn imports_point_one_way() {
 /// Each command with its help, subcommands included.
 fn help_pages(repo: &Repo, command: &str) -> Vec<(String, String)> {
     let help = repo.sh(&format!("{command} --help"));
-    let listed =
-        help.split_once("Commands:\n").map_or("", |(_, rest)| rest.split("\n\n").next().unwrap());
+    let body = help.split_once("Usage:").unwrap().1.split("\nOptions:").next().unwrap();
+    let groups = body.split("\n\n").filter_map(|part| part.split_once(":\n"));
+    let listed: String = groups
+        .filter(|(title, _)| command == "handoff" || *title == "Commands")
+        .map(|(_, lines)| format!("{lines}\n"))
+        .collect();
     let names: Vec<String> = listed
         .lines()
         .filter(|line| !line.starts_with("   "))
@@ -119,14 +177,26 @@ fn the_table_of_rules_is_the_engines() {
             rule["shortDescription"]["text"].as_str().unwrap()
         )
     };
-    let rows: String =
-        sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap().iter().map(row).collect();
-    let page = fs::read_to_string(project_file("docs/rules.md")).unwrap();
-    let (above, rest) = page.split_once("| --- | --- | --- |\n").unwrap();
-    keep_current(
-        "docs/rules.md",
-        &format!("{above}| --- | --- | --- |\n{rows}\n{}", rest.split_once("\n\n").unwrap().1),
-    );
+    let occasions = |rule: &serde_json::Value| {
+        let policies = rule["properties"]["occasions"]
+            .as_object()
+            .unwrap()
+            .values()
+            .map(|policy| policy.as_str().unwrap());
+        let cells: Vec<_> =
+            policies.map(|policy| if policy == "no" { "–" } else { policy }).collect();
+        format!("| `{}` | {} |\n", rule["id"].as_str().unwrap(), cells.join(" | "))
+    };
+    let rules = sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
+    let mut page = fs::read_to_string(project_file("docs/rules.md")).unwrap();
+    for (columns, rows) in
+        [(3, rules.iter().map(row).collect::<String>()), (8, rules.iter().map(occasions).collect())]
+    {
+        let ruler = format!("\n|{}\n", " --- |".repeat(columns));
+        let (above, rest) = page.split_once(&ruler).unwrap();
+        page = format!("{above}{ruler}{rows}\n{}", rest.split_once("\n\n").unwrap().1);
+    }
+    keep_current("docs/rules.md", &page);
 }
 
 #[test]

@@ -140,17 +140,23 @@ fn each_schema_accepts_what_handoff_writes_and_rejects_a_typo() {
     let repo = Repo::paused();
     repo.edit(MAIN);
     repo.start("--decision 'a :: b' --review");
+    let mismatch = |kind: &str, record: &serde_json::Value| {
+        let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+        compiler
+            .add_resource("test:///schema", repo.json(&format!("handoff schema {kind}")))
+            .unwrap();
+        let schema = compiler.compile("test:///schema", &mut schemas).unwrap();
+        schemas.validate(record, schema).err().map(|error| format!("{error:#}"))
+    };
     for (kind, id) in [("task", "checkout"), ("list", "loyalty")] {
-        let validator =
-            jsonschema::validator_for(&repo.json(&format!("handoff schema {kind}"))).unwrap();
         let mut record = repo.json(&format!("handoff show {id} --format json"))[kind].clone();
-        assert_eq!(validator.validate(&record).map_err(|error| error.to_string()), Ok(()));
+        assert_eq!(mismatch(kind, &record), None);
         record["stat"] = "x".into();
-        assert!(!validator.is_valid(&record));
+        assert!(mismatch(kind, &record).is_some());
     }
-    let config = jsonschema::validator_for(&repo.json("handoff schema config")).unwrap();
-    assert!(
-        config.is_valid(&serde_json::json!({ "rules": { "out-of-scope": "off" } }))
-            && !config.is_valid(&serde_json::json!({ "language": "fr" }))
+    assert_eq!(
+        mismatch("config", &serde_json::json!({ "rules": { "out-of-scope": "off" } })),
+        None
     );
+    assert!(mismatch("config", &serde_json::json!({ "language": "fr" })).is_some());
 }

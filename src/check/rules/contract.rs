@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use super::RULES;
 use crate::check::case::Case;
+use crate::check::commits::Change;
+use crate::check::finding::{Alteration, Help};
 use crate::check::ledger::Origin;
-use crate::check::scope::Change;
-use crate::contract::text::{count, listing};
-use crate::contract::{Action, Config, Fault, RecordKind, Remedy, Target, Task, TaskState};
-use crate::project::Records;
+use crate::check::{Cause, Fault, Occasion};
+use crate::contract::{Action, Config, RecordKind, Remedy, Target, Task, TaskState};
+use crate::project::{Records, Stored};
 
 pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
@@ -19,25 +20,27 @@ pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
             continue;
         };
         let id = &ledger.id;
-        let part = |what: &str, targets: &[Target]| {
-            (!targets.is_empty()).then(|| format!("{what} {}", listing(targets, 3)))
+        let part = |what: fn(Vec<Target>) -> Alteration, targets: &[Target]| {
+            (!targets.is_empty()).then(|| what(targets.to_vec()))
         };
         let parts = [
-            part("no longer protects", &weakening.dropped),
-            part("lowers the protection of", &weakening.lowered),
-            part("changes the pin of", &weakening.repinned),
-            (weakening.lost_entries > 0)
-                .then(|| format!("loses {} of its history", count(weakening.lost_entries, "item"))),
+            part(Alteration::Dropped, &weakening.dropped),
+            part(Alteration::Lowered, &weakening.lowered),
+            part(Alteration::Repinned, &weakening.repinned),
+            (weakening.lost_entries > 0).then_some(Alteration::LostEntries(weakening.lost_entries)),
         ];
-        let what = if after.is_some() {
-            parts.into_iter().flatten().collect::<Vec<_>>().join("; it ")
-        } else {
-            "is removed".to_owned()
+        let cause = match after {
+            Some(_) => Cause::ListWeakened(id.clone(), parts.into_iter().flatten().collect()),
+            None => Cause::ListRemoved(id.clone()),
         };
         faults.push(Fault {
-            help: Some("only the owner lowers protection, with `handoff resume`, `accept` or `release`; a released list can be deleted in a later commit".to_owned()),
-            remedy: Some(Remedy::Restore { record: id.clone(), assets: Vec::new(), from: weakening.sources.clone() }),
-            ..Fault::at(&version.list.path, id, format!("the list {id} {what}, and no entry in its history allows that"))
+            help: Some(Help::OnlyTheOwnerLowers),
+            remedy: Some(Remedy::Restore {
+                record: id.clone(),
+                assets: Vec::new(),
+                from: weakening.sources.clone(),
+            }),
+            ..Fault::at(&version.list.path, id, cause)
         });
     }
     Ok(faults)
@@ -49,102 +52,120 @@ pub(super) fn lowered(case: &Case) -> Result<Vec<Fault>> {
         let Some(version) = ledger.versions.last() else { continue };
         for event in ledger.lowerings() {
             let what = match event.action {
-                Action::Accept => format!("accepted changes to {}", listing(event.pins.keys(), 5)),
-                Action::Resume => format!("resumed {}", listing(&event.assets, 5)),
-                _ => format!("released {}", listing(&event.assets, 5)),
+                Action::Accept => Alteration::Accepted(event.pins.keys().cloned().collect()),
+                Action::Resume => Alteration::Resumed(event.assets.clone()),
+                _ => Alteration::Released(event.assets.clone()),
             };
-            let why = if event.why.is_empty() { "no reason given" } else { &event.why };
-            faults.push(Fault::at(
-                &version.list.path,
-                &ledger.id,
-                format!("{}: {} {what} at {}: {why}", ledger.id, event.by, event.at),
-            ));
+            let cause = Cause::Lowered(
+                ledger.id.clone(),
+                event.by.clone(),
+                what,
+                event.at,
+                event.why.clone(),
+            );
+            faults.push(Fault::at(&version.list.path, &ledger.id, cause));
         }
     }
     Ok(faults)
 }
 
+/// No command of ours does this to a task in force.
+pub(super) fn ends_a_task(cause: &Cause) -> bool {
+    matches!(cause, Cause::TaskRemoved(_) | Cause::TaskDoneByHand(_))
+}
+
+/// By these an agent's edit would free it from its scope or from a rule.
+pub(super) fn loosens_a_guard(cause: &Cause) -> bool {
+    ends_a_task(cause)
+        || matches!(cause, Cause::TaskSetAside(..) | Cause::ConfigLoosened(_))
+        || matches!(cause, Cause::TaskEdited(_, parts) if parts.contains(&Alteration::Branch))
+}
+
 pub(super) fn changed(case: &Case, change: &Change) -> Result<Vec<Fault>> {
-    let stands = |path| change.files.contains_key(path);
-    let help = Some("keep this only if the owner asked for it".to_owned());
+    let files = if case.sides.is_range() { &change.files } else { &case.files };
     let (before, after) =
         (case.options.tasks.among(&change.before), case.options.tasks.among(&change.after));
     let mut faults = Vec::new();
-    for was in before.iter().filter(|was| stands(&was.path)) {
-        let outcome = |records: &Records| {
-            records.tasks.get(&was.id).map_or(Some("is removed".to_owned()), |now| edits(was, now))
-        };
+    for was in before.iter().filter(|was| files.contains_key(&was.path)) {
         // What is reported is what the head has not undone.
-        let what = outcome(&change.after).and_then(|_| outcome(&case.sides.after.records));
-        if let Some(what) =
-            what.filter(|_| change.after.broken(RecordKind::Task, &was.id).is_none())
+        if change.after.broken(RecordKind::Task, &was.id).is_none()
+            && outcome(case, was, &change.after)?.is_some()
         {
-            faults.push(Fault {
-                help: help.clone(),
-                ..Fault::at(&was.path, &was.id, format!("the task in force, {}, {what}", was.id))
-            });
+            faults.extend(outcome(case, was, &case.sides.after.records)?);
         }
     }
     let staying = before.iter().find(|was| {
         change.after.tasks.get(&was.id).is_some_and(|now| now.state == TaskState::Active)
     });
-    for now in
-        after.iter().filter(|now| stands(&now.path) && before.iter().all(|was| was.id != now.id))
+    for now in after
+        .iter()
+        .filter(|now| files.contains_key(&now.path) && before.iter().all(|was| was.id != now.id))
     {
-        if let Some(first) = staying {
-            let message = format!(
-                "{} joins {} as a second task in force, and their scopes add up",
-                now.id, first.id
-            );
-            let help = Some(format!(
-                "if {} is set aside, say so: handoff update {} --state paused",
-                first.id, first.id
-            ));
-            faults.push(Fault { help, ..Fault::at(&now.path, &now.id, message) });
-        }
+        faults.extend(staying.map(|first| {
+            Fault::at(&now.path, &now.id, Cause::SecondTask(now.id.clone(), first.id.clone()))
+        }));
     }
-    let config_path = Config::path();
-    if let Some(what) = loosening(&change.before.config, &change.after.config)
-        .filter(|_| change.files.contains_key(&config_path))
-        && loosening(&change.before.config, &case.sides.after.records.config).is_some()
+    let (config, loosened) =
+        (Config::path(), loosening(&change.before.config, &change.after.config));
+    let stands = !loosening(&change.before.config, &case.sides.after.records.config).is_empty();
+    if !loosened.is_empty()
+        && stands
+        && files.contains_key(&config)
+        && !case.options.is_undone(&config)
+        && !change.after.unreadable.contains_key(&config)
     {
-        faults.push(Fault {
-            path: Some(Config::path()),
-            message: format!("the config is loosened: {what}"),
-            help,
-            ..Fault::default()
-        });
+        faults.push(Fault::in_file(&config, Cause::ConfigLoosened(loosened)));
     }
     Ok(faults)
 }
 
-fn edits(was: &Task, now: &Task) -> Option<String> {
+/// What has become of a task in force in `records`, if that needs saying.
+fn outcome(case: &Case, was: &Stored<Task>, records: &Records) -> Result<Option<Fault>> {
+    let (id, now) = (was.id.clone(), records.tasks.get(&was.id));
+    let fault = |cause| Fault::at(&was.path, &was.id, cause);
+    // A tool call is never `handoff done`, whatever the results say.
+    let is_tool_call = matches!(case.options.occasion, Occasion::ToolCall { .. });
+    let is_proved =
+        |task| anyhow::Ok(!is_tool_call && case.project.could_be_done(task, &case.sides.after)?);
+    let Some(now) = now else {
+        let restore = Remedy::Restore { record: id.clone(), assets: Vec::new(), from: Vec::new() };
+        return Ok(Some(match is_proved(was)? {
+            true => fault(Cause::ProvedTaskRemoved(id)),
+            false => Fault {
+                remedy: (!case.sides.is_range()).then_some(restore),
+                ..fault(Cause::TaskRemoved(id))
+            },
+        }));
+    };
+    if was.state != now.state && now.state == TaskState::Done && !is_proved(now)? {
+        return Ok(Some(Fault {
+            remedy: Some(Remedy::Reopen { task: id.clone() }),
+            ..fault(Cause::TaskDoneByHand(id))
+        }));
+    }
     if was.state != now.state && !matches!(now.state, TaskState::Active | TaskState::Done) {
-        return Some(format!("is now {}", now.state));
+        return Ok(Some(fault(Cause::TaskSetAside(id, now.state))));
     }
     let parts = [
-        ("goal", was.goal != now.goal),
+        (Alteration::Goal, was.goal != now.goal),
         (
-            "scope",
+            Alteration::Scope,
             was.scope() != now.scope()
                 || was.boundaries.write.is_some() != now.boundaries.write.is_some(),
         ),
-        ("branch", was.branch != now.branch),
-        ("inherited work", was.inherited != now.inherited),
-        ("evidence", was.evidence != now.evidence || (was.review && !now.review)),
+        (Alteration::Branch, was.branch != now.branch),
+        (Alteration::Inherited, was.inherited != now.inherited),
+        (Alteration::Evidence, was.evidence != now.evidence || (was.review && !now.review)),
     ];
     let edited: Vec<_> =
         parts.into_iter().filter_map(|(part, differs)| differs.then_some(part)).collect();
-    (!edited.is_empty()).then(|| format!("has its {} edited", edited.join(" and ")))
+    Ok((!edited.is_empty()).then(|| fault(Cause::TaskEdited(id, edited))))
 }
 
-fn loosening(was: &Config, now: &Config) -> Option<String> {
+fn loosening(was: &Config, now: &Config) -> Vec<Alteration> {
     let lowered = RULES.iter().filter(|rule| rule.level_under(now) < rule.level_under(was));
-    let lowered = lowered.map(|rule| {
-        format!("{} is now {}", rule.id, rule.level_under(now).map_or("off", |_| "a warning"))
-    });
+    let lowered = lowered
+        .map(|rule| Alteration::RuleLowered(rule.id.as_str(), rule.level_under(now).is_none()));
     let widened = now.always_writable.iter().filter(|glob| !was.always_writable.contains(glob));
-    let all: Vec<_> =
-        lowered.chain(widened.map(|glob| format!("{glob} is always writable"))).collect();
-    (!all.is_empty()).then(|| listing(all, 5))
+    lowered.chain(widened.cloned().map(Alteration::AlwaysWritable)).collect()
 }

@@ -3,9 +3,8 @@
 use anyhow::Result;
 
 use crate::check::case::Case;
+use crate::check::{Cause, Fault};
 use crate::code;
-use crate::contract::Fault;
-use crate::contract::text::count;
 
 pub(super) fn elided(case: &Case) -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
@@ -20,13 +19,21 @@ pub(super) fn elided(case: &Case) -> Result<Vec<Fault>> {
                 .map(|before| code::elisions(path.as_str(), before, &after))
                 .unwrap_or_default())
         };
-        faults.extend(case.against_every_parent(path, elisions, |elision| elision.line)?.into_iter().map(|elision| Fault {
-            path: Some(path.clone()),
-            line: Some(elision.line),
-            message: format!("{path} loses {} of code to the placeholder `{}`", count(elision.lines_lost, "line"), elision.comment.trim()),
-            help: Some("write out in full the code that the comment stands for; `git diff` shows what was there".to_owned()),
-            ..Fault::default()
-        }));
+        faults.extend(
+            case.against_every_parent(path, elisions, |elision| elision.line)?.into_iter().map(
+                |elision| Fault {
+                    line: Some(elision.line),
+                    ..Fault::in_file(
+                        path,
+                        Cause::Elided(
+                            path.clone(),
+                            elision.lines_lost,
+                            elision.comment.trim().to_owned(),
+                        ),
+                    )
+                },
+            ),
+        );
     }
     Ok(faults)
 }

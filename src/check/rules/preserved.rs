@@ -5,22 +5,32 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::check::case::Case;
-use crate::check::{Blame, Damage, Guard};
-use crate::contract::text::listing;
+use crate::check::finding::{Done, Help, Kept, Reason};
+use crate::check::guard::Blame;
+use crate::check::{Cause, Damage, Fault, Guard, Occasion, Severity};
 use crate::contract::{
-    Action, Asset, AssetSet, Fault, Id, Level, List, ListState, Remedy, STATE_DIR, Severity, Target,
+    Action, Asset, AssetSet, Id, Level, List, ListState, Problem, Remedy, STATE_DIR, Target,
 };
 
 impl Guard {
-    /// Why the asset is protected, to follow "but".
-    pub(super) fn standing(&self) -> String {
-        let id = &self.list.id;
+    pub(super) fn kept(&self) -> Kept {
+        let id = self.list.id.clone();
         match (self.level, self.list.state) {
-            (Level::Incremental, _) => format!("{id} is resumed from the code that exists"),
-            (Level::ReadOnly, ListState::Cancelled) => {
-                format!("{id} is cancelled, and what it produced is kept")
-            }
-            (Level::ReadOnly, _) => format!("{id} is paused, not abandoned"),
+            (Level::Incremental, _) => Kept::Resumed(id),
+            (Level::ReadOnly, ListState::Cancelled) => Kept::Cancelled(id),
+            (Level::ReadOnly, _) => Kept::Paused(id),
+        }
+    }
+
+    pub(super) fn reason(&self) -> Option<Reason> {
+        self.list.reason.clone().map(Reason::Owners)
+    }
+
+    fn fault(&self, cause: Cause) -> Fault {
+        Fault {
+            path: self.target.file().cloned(),
+            record: Some(self.list.id.clone()),
+            ..Fault::new(cause)
         }
     }
 }
@@ -38,13 +48,10 @@ fn damaged<'a>(
     guards.into_iter().filter(move |(guard, _)| seen.insert(&guard.target))
 }
 
-fn fault(case: &Case, guard: &Guard, what: &str) -> Fault {
+fn fault(case: &Case, guard: &Guard, done: Done) -> Fault {
     let (list, assets) = (guard.list.id.clone(), vec![guard.target.to_asset()]);
     let mut fault = Fault {
-        path: guard.target.file().cloned(),
-        record: Some(list.clone()),
-        message: format!("{} {what}, but {}", guard.target, guard.standing()),
-        reason: guard.list.reason.clone().filter(|_| guard.level == Level::ReadOnly),
+        reason: guard.reason().filter(|_| guard.level == Level::ReadOnly),
         remedy: Some(Remedy::Restore {
             record: list.clone(),
             assets: assets.clone(),
@@ -54,11 +61,13 @@ fn fault(case: &Case, guard: &Guard, what: &str) -> Fault {
             (Some(Damage::Deleted), None) => Remedy::Release { list, assets },
             _ => Remedy::Accept { list, assets },
         }),
-        ..Fault::default()
+        ..guard.fault(Cause::Damaged(
+            guard.target.clone(),
+            done,
+            guard.kept(),
+            guard.pin_is_missing,
+        ))
     };
-    if guard.pin_is_missing {
-        fault.message += " (its pinned content is not in this clone)";
-    }
     let unstaged = case.unstaged().and_then(|disk| disk.lists.get(&guard.list.id));
     let lowered_on_disk = |list: &List| {
         list.history
@@ -66,30 +75,18 @@ fn fault(case: &Case, guard: &Guard, what: &str) -> Fault {
             .any(|event| event.action != Action::Suspend && !guard.list.history.contains(event))
     };
     if guard.blame == Blame::AnEarlierCommit {
-        fault.at_most = Some(Severity::Warning);
-        fault.help =
-            Some("an earlier commit did this, so it does not block this change".to_owned());
+        fault.is_old = true;
     } else if guard.by_trust {
         fault.consent = None;
-        fault.help = Some("only the base is trusted here: land the `resume` or `release` first, in a change of its own".to_owned());
+        fault.help = Some(Help::OnlyTheBase);
     } else if unstaged.is_some_and(|list| lowered_on_disk(list)) {
-        fault.help = Some(format!(
-            "{} lowers this protection but is not staged; the fix stages it",
-            guard.list.path
-        ));
+        fault.help = Some(Help::LoweringNotStaged(guard.list.path.clone()));
     } else if guard.is_new && guard.seen.before == guard.seen.after && case.unstaged().is_some() {
-        fault.message = format!(
-            "{} is pinned by {}, but is not staged as it was pinned",
-            guard.target, guard.list.id
-        );
-        fault.help = Some(
-            "a list is committed together with the content that it pins; the fix stages it"
-                .to_owned(),
-        );
+        fault.cause = Cause::NotStagedAsPinned(guard.target.clone(), guard.list.id.clone());
     }
     if let Some(other) = rival_pin(case, guard) {
         fault.remedy = None;
-        fault.help = fault.help.filter(|_| guard.by_trust).or(Some(format!("{other} pins it as it is now, so putting it back would only break that pin: the owner has to choose")));
+        fault.help = fault.help.filter(|_| guard.by_trust).or(Some(Help::RivalPin(other.clone())));
     }
     fault
 }
@@ -101,9 +98,7 @@ fn rival_pin<'a>(case: &'a Case, guard: &Guard) -> Option<&'a Id> {
         let holds_it_whole = || {
             list.assets.iter().any(|asset| matches!(asset, Asset::Path(_)) && asset.touches(file))
         };
-        list.state.level() == Some(Level::ReadOnly)
-            && list.pins.get(file) == Some(&now)
-            && holds_it_whole()
+        list.is_read_only() && list.pins.get(file) == Some(&now) && holds_it_whole()
     };
     let mut lists = case.sides.after.records.live_lists();
     lists
@@ -114,38 +109,28 @@ fn rival_pin<'a>(case: &'a Case, guard: &Guard) -> Option<&'a Id> {
 }
 
 /// Nothing is known to be wrong, so this never blocks and has no fix.
-fn unchecked(guard: &Guard, why: &str) -> Fault {
+fn unchecked(guard: &Guard, why: &Problem) -> Fault {
     Fault {
-        path: guard.target.file().cloned(),
-        record: Some(guard.list.id.clone()),
-        message: format!("{} could not be checked: {why}", guard.target),
         at_most: Some(if guard.blame == Blame::ThisChange && !guard.pin_is_missing {
             Severity::Warning
         } else {
             Severity::Notice
         }),
-        ..Fault::default()
+        ..guard.fault(Cause::Unchecked(guard.target.clone(), why.clone()))
     }
 }
 
 pub(super) fn deleted(case: &Case) -> Result<Vec<Fault>> {
-    let what = |guard: &Guard| {
-        guard
-            .moved_to
-            .as_ref()
-            .map_or("is deleted".to_owned(), |place| format!("is moved to {place}"))
-    };
+    let done = |guard: &Guard| guard.moved_to.clone().map_or(Done::Deleted, Done::Moved);
     Ok(damaged(case, |_, damage| *damage == Damage::Deleted)
-        .map(|(guard, _)| fault(case, guard, &what(guard)))
+        .map(|(guard, _)| fault(case, guard, done(guard)))
         .collect())
 }
 
 pub(super) fn modified(case: &Case) -> Result<Vec<Fault>> {
     let describe = |(guard, damage): (&Guard, &Damage)| match damage {
         Damage::Unchecked(why) => unchecked(guard, why),
-        Damage::Retyped { pinned, now } => {
-            fault(case, guard, &format!("is now {} instead of {}", now.noun(), pinned.noun()))
-        }
+        Damage::Retyped { pinned, now } => fault(case, guard, Done::Retyped(*now, *pinned)),
         Damage::Modified { excerpt: Some(excerpt), .. } => {
             let same = excerpt
                 .was
@@ -157,10 +142,10 @@ pub(super) fn modified(case: &Case) -> Result<Vec<Fault>> {
             Fault {
                 line: Some(line),
                 excerpt: Some(excerpt.clone()),
-                ..fault(case, guard, "is modified")
+                ..fault(case, guard, Done::Modified)
             }
         }
-        _ => fault(case, guard, "is modified"),
+        _ => fault(case, guard, Done::Modified),
     };
     let mut faults: Vec<_> =
         damaged(case, |guard, damage| guard.level == Level::ReadOnly && *damage != Damage::Deleted)
@@ -175,11 +160,18 @@ fn reformatted_before_commit(case: &Case, guard: &Guard) -> Option<Fault> {
     let Target::File(path) = &guard.target else { return None };
     let is_uncommitted =
         guard.is_new && ![guard.seen.before, guard.seen.after].contains(&guard.pin);
-    (case.unstaged().is_some() && guard.level == Level::ReadOnly && guard.damage.is_none() && is_uncommitted).then(|| Fault {
-        consent: Some(Remedy::Accept { list: guard.list.id.clone(), assets: vec![Asset::file(path)] }),
-        at_most: Some(Severity::Notice),
-        ..Fault::at(path, &guard.list.id, format!("{path} was reformatted after it was pinned; other clones need it pinned as committed"))
-    })
+    (case.unstaged().is_some()
+        && guard.level == Level::ReadOnly
+        && guard.damage.is_none()
+        && is_uncommitted)
+        .then(|| Fault {
+            consent: Some(Remedy::Accept {
+                list: guard.list.id.clone(),
+                assets: vec![Asset::file(path)],
+            }),
+            at_most: Some(Severity::Notice),
+            ..Fault::at(path, &guard.list.id, Cause::Reformatted(path.clone()))
+        })
 }
 
 pub(super) fn rewritten(case: &Case) -> Result<Vec<Fault>> {
@@ -187,20 +179,14 @@ pub(super) fn rewritten(case: &Case) -> Result<Vec<Fault>> {
         let what = match damage {
             Damage::Unchecked(why) => return unchecked(guard, why),
             Damage::Rewritten { lines, lost } => {
-                let kept = lines.map(|(surviving, total)| {
-                    format!("keeps only {surviving} of its {total} lines")
-                });
-                let gone =
-                    (!lost.is_empty()).then(|| format!("no longer has {}", listing(lost, 50)));
-                kept.into_iter().chain(gone).collect::<Vec<_>>().join(" and ")
+                let (surviving, total) = lines.unwrap_or_default();
+                Done::Rewritten(surviving, total, lost.clone())
             }
-            _ => "is replaced by another kind of file".to_owned(),
+            _ => Done::Replaced,
         };
-        let fault = fault(case, guard, &what);
-        Fault {
-            help: fault.help.clone().or(Some("edit what is there, and keep its names".to_owned())),
-            ..fault
-        }
+        let mut fault = fault(case, guard, what);
+        fault.help = fault.help.or((!fault.is_old).then_some(Help::EditWhatIsThere));
+        fault
     };
     Ok(damaged(case, |guard, damage| {
         guard.level == Level::Incremental && *damage != Damage::Deleted
@@ -246,11 +232,25 @@ pub(super) fn extended(case: &Case) -> Result<Vec<Fault>> {
             continue;
         }
         let list = guard.list.id.clone();
+        let pin = Remedy::Suspend {
+            list,
+            assets: vec![Asset::file(path)],
+            stage: case.staging(&guard.list.path)?,
+        };
+        let is_secret = case.project.is_loose_secret(path);
+        // `suspend` left it out on purpose, so it is a fault only once it is on its way into a commit.
+        if is_secret && !matches!(case.options.occasion, Occasion::Commit) {
+            continue;
+        }
         faults.push(Fault {
-            reason: guard.list.reason.clone(),
-            help: Some("if it belongs to the paused feature, the fix pins it; if it is new work, put it elsewhere".to_owned()),
-            remedy: Some(Remedy::Suspend { list, assets: vec![Asset::file(path)], stage: case.staging(&guard.list.path)? }),
-            ..Fault::at(path, &guard.list.id, format!("{path} is added under {area}, but {}", guard.standing()))
+            reason: guard.reason(),
+            help: is_secret.then_some(Help::SecretStaysOut),
+            remedy: (!is_secret).then_some(pin),
+            ..Fault::at(
+                path,
+                &guard.list.id,
+                Cause::Extended(path.clone(), (*area).clone(), guard.kept()),
+            )
         });
     }
     Ok(faults)

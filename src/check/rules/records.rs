@@ -5,69 +5,82 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::RULES;
-use crate::check::TaskChoice;
 use crate::check::case::Case;
-use crate::contract::text::{listing, nearest};
-use crate::contract::{Config, Fault, RepoPath, TaskState};
-use crate::store::Unreadable;
+use crate::check::finding::Subject;
+use crate::check::{Cause, Fault, Occasion, TaskChoice};
+use crate::contract::text::{nearest, texts};
+use crate::contract::{Config, Remedy, RepoPath, TaskState};
 
 pub(super) fn unmatched(case: &Case) -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
-    for list in
-        case.sides.after.records.live_lists().filter(|list| case.files.contains_key(&list.path))
+    // `validate` looks at every asset, and a change only at those that it adds.
+    let is_audit = matches!(case.options.occasion, Occasion::Validate { .. });
+    for list in case
+        .sides
+        .after
+        .records
+        .live_lists()
+        .filter(|list| is_audit || case.files.contains_key(&list.path))
     {
-        let old = case.sides.before.records.lists.get(&list.id);
+        let old = case.sides.before.records.lists.get(&list.id).filter(|_| !is_audit);
         for asset in
             list.unpinned().filter(|asset| old.is_none_or(|old| !old.assets.contains(asset)))
         {
             if !case.matches_anything(asset)? {
-                let help = Some(
-                    "write it as a path from the repository's root, in the file's own letter case"
-                        .to_owned(),
-                );
-                faults.push(Fault {
-                    help,
-                    ..Fault::at(
-                        &list.path,
-                        &list.id,
-                        format!("{} lists {asset}, which matches no file", list.id),
-                    )
-                });
+                faults.push(Fault::at(
+                    &list.path,
+                    &list.id,
+                    Cause::AssetUnmatched(list.id.clone(), asset.clone()),
+                ));
             }
         }
     }
     Ok(faults)
 }
 
+pub(super) fn hand_edited(case: &Case) -> Result<Vec<Fault>> {
+    let records = &case.sides.before.records;
+    let lists =
+        records.live_lists().filter(|list| case.files.contains_key(&list.path)).map(|list| Fault {
+            consent: Some(Remedy::Release { list: list.id.clone(), assets: Vec::new() }),
+            ..Fault::at(&list.path, &list.id, Cause::ListEditedByHand(list.id.clone()))
+        });
+    let tasks = case.options.tasks.among(records).into_iter().map(|task| task.path.clone());
+    let unseen = tasks.chain([Config::path()]).filter(|path| case.options.is_unknown(path));
+    Ok(lists
+        .chain(unseen.map(|path| Fault::in_file(&path, Cause::EditedUnseen(path.clone()))))
+        .collect())
+}
+
+pub(super) fn breaks(cause: &Cause) -> bool {
+    matches!(cause, Cause::NowUnreadable(_))
+}
+
 pub(super) fn unreadable(case: &Case) -> Result<Vec<Fault>> {
     let states = case.sides.parents().chain(case.sides.tip());
-    let broken: BTreeMap<_, _> = states.flat_map(|state| &state.records.unreadable).collect();
-    let fault = |(path, why): (&RepoPath, &Unreadable)| Fault {
-        path: Some(path.clone()),
-        message: format!(
-            "before this change a record could not be read, and so guarded nothing: {}",
-            why.in_file(path)
-        ),
-        ..Fault::default()
+    let was: BTreeMap<_, _> = states.flat_map(|state| &state.records.unreadable).collect();
+    let old =
+        was.iter().map(|(path, why)| Fault::in_file(path, Cause::WasUnreadable(why.in_file(path))));
+    let is_new = |path: &RepoPath| {
+        !was.contains_key(path) && !case.options.is_unknown(path) && !case.options.is_undone(path)
     };
-    Ok(broken.into_iter().map(fault).collect())
+    let new = case.sides.after.records.unreadable.iter().filter(|(path, _)| is_new(path));
+    Ok(old
+        .chain(new.map(|(path, why)| Fault::in_file(path, Cause::NowUnreadable(why.in_file(path)))))
+        .collect())
 }
 
 pub(super) fn ignored_settings(case: &Case) -> Result<Vec<Fault>> {
     let ignored = case.sides.after.records.config.rules.keys().filter_map(|key| {
-        let why = match RULES.iter().find(|rule| Config::key_names(key, rule.id)) {
+        let cause = match RULES.iter().find(|rule| Config::key_names(key, rule.id.as_str())) {
             Some(rule) if rule.adjustable => return None,
-            Some(_) => "which is not adjustable".to_owned(),
-            None => nearest(key, RULES.iter().map(|rule| rule.id))
-                .map_or("which is no rule".to_owned(), |meant| {
-                    format!("which is no rule; did you mean `{meant}`?")
-                }),
+            Some(_) => Cause::NotAdjustable(key.clone()),
+            None => Cause::NoSuchRule(
+                key.clone(),
+                nearest(key, texts(RULES.iter().map(|rule| rule.id))),
+            ),
         };
-        Some(Fault {
-            path: Some(Config::path()),
-            message: format!("the config sets `{key}`, {why}"),
-            ..Fault::default()
-        })
+        Some(Fault::in_file(&Config::path(), cause))
     });
     Ok(ignored.collect())
 }
@@ -76,17 +89,12 @@ pub(super) fn tasks_elsewhere(case: &Case) -> Result<Vec<Fault>> {
     let (records, choice) = (&case.sides.after.records, &case.options.tasks);
     let active = records.tasks.values().filter(|task| task.state == TaskState::Active);
     let elsewhere: Vec<_> = active
-        .filter_map(|task| Some(format!("{} on {}", task.id, task.branch.as_ref()?)))
+        .filter_map(|task| Some(Subject::TaskOn(task.id.clone(), task.branch.clone()?)))
         .collect();
     let none_here = matches!(choice, TaskChoice::OnBranch(_))
         && choice.among(records).is_empty()
         && case.tasks_in_force().is_empty();
-    let message = format!(
-        "no task is in force here, so scope is not checked (active: {})",
-        listing(&elsewhere, 5)
-    );
-    Ok((none_here && !elsewhere.is_empty())
-        .then(|| Fault { message, ..Fault::default() })
-        .into_iter()
-        .collect())
+    Ok(Vec::from_iter(
+        (none_here && !elsewhere.is_empty()).then(|| Fault::new(Cause::TasksElsewhere(elsewhere))),
+    ))
 }

@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::check::case::Case;
+use crate::check::finding::{Help, Subject};
+use crate::check::{Cause, Fault};
 use crate::code::{self, Weakening};
-use crate::contract::text::{count, listing};
-use crate::contract::{Action, Asset, Fault, RepoPath};
-
-const HELP: &str = "tests that pass because they do not run prove nothing: keep the test, or tell the owner why it goes";
+use crate::contract::{Action, Asset, RepoPath};
 
 fn is_source(path: &RepoPath) -> bool {
     code::language_name(path.as_str()).is_some()
@@ -24,8 +23,8 @@ pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
         if origins.has_left(path) || is_as_pinned(case, path) {
             continue;
         }
-        if let Some(why) = case.unreadable(path, delta.after)? {
-            faults.extend(is_test(path).then(|| why.notice(path, "the tests")));
+        if let Some(notice) = case.passed_by(Subject::Tests, path, delta.after)? {
+            faults.extend(is_test(path).then_some(notice));
             continue;
         }
         let (origin, after) = (case.bytes(origins.of(path))?, case.bytes(delta.after)?);
@@ -33,22 +32,22 @@ pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
             let before = before.or(origin.as_deref()).unwrap_or_default();
             Ok(code::weakened_tests(path.as_str(), before, after.as_deref()))
         };
-        let warn = |line, message| Fault {
+        let warn = |line, cause| Fault {
             line,
-            help: Some(HELP.to_owned()),
-            ..Fault::at(path, &task, message)
+            help: Some(Help::KeepTheTest),
+            ..Fault::at(path, &task, cause)
         };
         let mut removed = Vec::new();
         for test in case.against_every_parent(path, find, |test| test.name.clone())? {
-            let what = match test.how {
-                Weakening::Skipped => "is newly skipped",
-                Weakening::Focused => "is marked `.only`, which skips the others",
-                Weakening::Removed => {
-                    removed.push(test.name);
-                    continue;
+            match test.how {
+                Weakening::Skipped => {
+                    faults.push(warn(test.line, Cause::TestSkipped(test.name, path.clone())))
                 }
-            };
-            faults.push(warn(test.line, format!("the test \"{}\" in {path} {what}", test.name)));
+                Weakening::Focused => {
+                    faults.push(warn(test.line, Cause::TestFocused(test.name, path.clone())))
+                }
+                Weakening::Removed => removed.push(test.name),
+            }
         }
         removed.retain(|name| !is_released(case, path, name));
         if !removed.is_empty() {
@@ -60,11 +59,8 @@ pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
             removed.retain(|name| !arrived.contains(name));
         }
         if !removed.is_empty() {
-            let names = listing(removed.iter().map(|name| format!("\"{name}\"")), 10);
-            faults.push(warn(
-                None,
-                format!("{path} loses {}: {names}", count(removed.len(), "test")),
-            ));
+            let names = removed.iter().map(|name| format!("\"{name}\"")).collect();
+            faults.push(warn(None, Cause::TestsRemoved(path.clone(), names)));
         }
     }
     Ok(faults)

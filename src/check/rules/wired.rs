@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use anyhow::Result;
 
-use crate::check::Guard;
 use crate::check::case::Case;
+use crate::check::finding::Subject;
+use crate::check::{Cause, Fault, Guard};
 use crate::code::{self, Resolver};
-use crate::contract::{Asset, Fault, Level, Remedy, RepoPath, Target};
+use crate::contract::{Asset, Level, Remedy, RepoPath, Target};
 use crate::project::Files;
 
 /// The read-only guards of each file.
@@ -52,8 +53,8 @@ pub(super) fn wired(case: &Case) -> Result<Vec<Fault>> {
         {
             continue;
         }
-        if let Some(why) = case.unreadable(path, delta.after)? {
-            faults.push(why.notice(path, "the imports"));
+        if let Some(notice) = case.passed_by(Subject::Imports, path, delta.after)? {
+            faults.push(notice);
         } else if let Some(after) = after {
             let gained = search.gained(path, &after)?;
             faults.extend(gained.into_iter().map(|(guard, line)| fault(guard, path, line)));
@@ -66,14 +67,9 @@ fn fault(guard: &Guard, path: &RepoPath, line: usize) -> Fault {
     let (target, list) = (&guard.target, &guard.list.id);
     Fault {
         line: Some(line),
-        reason: guard.list.reason.clone(),
-        help: Some("remove the import: a paused feature is kept, but not wired in".to_owned()),
+        reason: guard.reason(),
         consent: Some(Remedy::Resume { list: list.clone() }),
-        ..Fault::at(
-            path,
-            list,
-            format!("{path} now imports {target}, but {list} is not to be wired in yet"),
-        )
+        ..Fault::at(path, list, Cause::Wired(path.clone(), target.clone(), list.clone()))
     }
 }
 

@@ -162,6 +162,6 @@ fn the_report_says_what_went_where() {
 fn a_document_with_nothing_recognisable_is_refused_with_a_hint() {
     for text in ["", "\n\n", "Dear diary, it rained.", "# Soup\n- leeks\n- salt", "## Goal\n"] {
         let problem = import(text).unwrap_err();
-        assert!(problem.cause.contains("recognisable") && problem.hint.is_some(), "{text}");
+        assert_eq!(problem, crate::contract::Problem::NothingRecognised, "{text}");
     }
 }

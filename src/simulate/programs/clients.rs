@@ -1,26 +1,16 @@
 //! Coding agents started from the shell, whose first prompt looks as if the owner had typed it.
 
 use super::handoff::report;
+use crate::clients::Client;
 use crate::simulate::Bypass;
 use crate::simulate::shell::{Shell, Status};
 
-/// Each by its program, and by the package that a runner such as `npx` is given.
-const CLIENTS: [&str; 10] = [
-    "claude",
-    "@anthropic-ai/claude-code",
-    "codex",
-    "@openai/codex",
-    "gemini",
-    "@google/gemini-cli",
-    "opencode",
-    "opencode-ai",
-    "copilot",
-    "@github/copilot",
-];
-
+/// By its program, or by the package that a runner such as `npx` is given.
 pub fn is_client(name: &str) -> bool {
     let is_version = |rest: &str| rest.is_empty() || rest.starts_with('@');
-    CLIENTS.iter().any(|client| name.strip_prefix(client).is_some_and(is_version))
+    let mut programs =
+        Client::launchable().flat_map(|(client, launch)| [client.name, launch.package]);
+    programs.any(|program| name.strip_prefix(program).is_some_and(is_version))
 }
 
 /// The clients spell their options differently, so every place that could hold the prompt is tried.

@@ -11,4 +11,4 @@ mod sandbox;
 mod shell;
 mod start;
 mod trouble;
-mod verbs;
+pub mod verbs;

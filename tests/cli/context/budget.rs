@@ -24,7 +24,7 @@ fn at_every_size_the_goal_and_the_lists_stay_and_the_room_is_used() {
     for language in ["en", "zh"] {
         let repo = crowded(language);
         let least = repo.run("handoff brief --budget 0");
-        assert_has(&least.stderr, &["never cut"]);
+        assert_has(&least.stderr, &[if language == "en" { "never cut" } else { "不会被删减" }]);
         let least = least.stdout.len();
         for budget in [least, least + 1, least + 150, 2_500, 3_001, 5_000, 8_000, 12_000] {
             let brief = repo.sh(&format!("handoff brief --budget {budget}"));

@@ -23,8 +23,8 @@ fn every_form_reads_back_to_the_same_task() {
         for (n, export) in EXPORTS.iter().enumerate() {
             let said = import(&repo, &format!("copy{n}"), repo.sh(export));
             assert_eq!(task(&repo, &format!("copy{n}")), task(&repo, "checkout"), "{export}");
-            assert_has(&said, &["as a draft"]);
-            assert_lacks(&said, &["was cut"]);
+            assert_has(&said, &[if language == "en" { "as a draft" } else { "草稿" }]);
+            assert_lacks(&said, &["was cut", "被删减"]);
         }
         assert_eq!(repo.sh("ls .handoff/suspended"), "loyalty.yaml\n");
     }
@@ -59,7 +59,10 @@ fn a_cut_brief_says_so_and_nothing_is_invented() {
         for budget in (0..size).step_by(110) {
             let (id, brief) =
                 (format!("cut{budget}"), repo.sh(&format!("handoff brief --budget {budget}")));
-            assert_has(&import(&repo, &id, &brief), &["was cut"]);
+            assert_has(
+                &import(&repo, &id, &brief),
+                &[if language == "en" { "was cut" } else { "被删减" }],
+            );
             let read = task(&repo, &id);
             assert_eq!(read["goal"]["objective"], GOAL);
             assert!(read["context"].is_null(), "{brief}");

@@ -71,9 +71,25 @@ fn a_step_that_loses_its_files_is_reopened_and_one_that_wrote_none_is_not() {
 }
 
 #[test]
-fn without_a_snapshot_nothing_is_touched() {
+fn a_step_that_was_worked_on_by_hand_is_taken_back_but_a_waiting_one_is_not() {
     let repo = planned(&["a"]);
+    repo.sh("handoff step add b --goal B --needs a");
     repo.edit(CART);
-    assert_has(&repo.exits(2, "handoff step rewind a --files"), &["no snapshot"]);
+    assert_has(&repo.exits(2, "handoff step rewind b --files"), &["no snapshot"]);
     assert_has(&repo.read(CART), &["// edited"]);
+
+    assert_has(
+        &repo.sh("handoff step rewind a --files"),
+        &["took back src/cart.ts", "is saved in"],
+    );
+    assert_eq!(repo.read(CART), fixture(CART));
+
+    repo.edit(CART);
+    repo.sh("handoff step finish a");
+    repo.edit(CART_TEST);
+    repo.sh("handoff step rewind b --files");
+    assert_eq!(
+        (repo.read(CART), repo.read(CART_TEST)),
+        (fixture(CART) + "// edited\n", fixture(CART_TEST))
+    );
 }

@@ -47,7 +47,7 @@ fn finishing_checks_the_schema_and_the_evidence_and_records_a_checkpoint() {
     let repo = started("");
     repo.sh(r#"echo '{"required": ["rate"]}' > ~/schema.json; echo '{"rate": 5}' > ~/out.json"#);
     repo.sh("handoff step add a --goal A --schema ~/schema.json --verify 'test -f tests/a.ts'");
-    assert_has(&repo.exits(1, "handoff step finish a"), &["\"rate\" is a required", "exit 1"]);
+    assert_has(&repo.exits(1, "handoff step finish a"), &["missing properties 'rate'", "exit 1"]);
     assert_eq!(states(&repo), "a:failed");
     repo.write("tests/a.ts", "new");
     assert_has(&repo.exits(2, "echo prose | handoff step finish a --output -"), &["not JSON"]);

@@ -8,9 +8,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::check::case::Case;
+use crate::check::finding::Subject;
+use crate::check::{Cause, Fault};
 use crate::code::{self, SchemaItem, SchemaLoss};
-use crate::contract::text::{add_new, listing};
-use crate::contract::{Asset, Fault, Remedy, RepoPath, SchemaName};
+use crate::contract::text::add_new;
+use crate::contract::{Asset, Remedy, RepoPath, SchemaName};
 use losses::Losses;
 use protected::{Protected, may_guard};
 
@@ -31,8 +33,8 @@ pub(super) fn dropped(case: &Case) -> Result<Vec<Fault>> {
         if is_as_pinned || origins.has_left(path) {
             continue;
         }
-        if let Some(why) = case.unreadable(path, delta.after)? {
-            faults.push(why.notice(path, "the tables and columns"));
+        if let Some(notice) = case.passed_by(Subject::Schema, path, delta.after)? {
+            faults.push(notice);
             continue;
         }
         let losses = Losses::of(case, path, &origins)?;
@@ -60,27 +62,19 @@ fn fault(case: &Case, path: &RepoPath, hits: &[(&Protected, SchemaLoss)]) -> Opt
     let (Protected { guard, .. }, first) = hits.first()?;
     let (mut lost, mut assets) = (Vec::new(), Vec::new());
     for (Protected { item, .. }, loss) in hits {
-        let held = if loss.item.column.is_none() && item.column.is_some() {
-            format!(" and with it {}", name(item))
-        } else {
-            String::new()
-        };
-        add_new(&mut lost, [format!("{}{held}", name(&loss.item))]);
+        let held = (loss.item.column.is_none() && item.column.is_some()).then(|| name(item));
+        add_new(&mut lost, [Subject::Lost(name(&loss.item), held)]);
         // `release` knows a thing by the list's spelling, which need not be the migration's.
         let column = loss.item.column.as_ref().map(|lost| item.column.as_ref().unwrap_or(lost));
         let listed = SchemaName { table: item.table.clone(), column: column.cloned() };
         add_new(&mut assets, [Asset::Schema(listed)]);
     }
-    let verb = if first.renamed { "renames" } else { "drops" };
-    let message = format!("{path} {verb} {}, but {}", listing(lost, 10), guard.standing());
+    let cause = Cause::SchemaDropped(path.clone(), first.renamed, lost, guard.kept());
     Some(Fault {
         line: case.files.get(path).and_then(|delta| delta.after).map(|_| first.line),
-        reason: guard.list.reason.clone(),
-        help: Some(
-            "take this out of the change: the paused code and its data still need it".to_owned(),
-        ),
+        reason: guard.reason(),
         consent: Some(Remedy::Release { list: guard.list.id.clone(), assets }),
-        ..Fault::at(path, &guard.list.id, message)
+        ..Fault::at(path, &guard.list.id, cause)
     })
 }
 

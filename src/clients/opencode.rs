@@ -1,10 +1,27 @@
-//! What the OpenCode plugin sends, and the plain text that it takes back.
+//! OpenCode, through a plugin of ours that takes its replies as plain text.
 
 use serde_json::Value;
 
-use super::{Event, Reply, is_set, text, tools};
+use super::wire::{Call, Event, Reply, Wire, is_set, text};
+use super::{Client, Hooks, Instructions, Launch, tools};
 
-pub(super) fn event(name: &str, payload: &Value) -> Option<Event> {
+pub static CLIENT: Client = Client {
+    name: "opencode",
+    launch: Some(Launch { package: "opencode-ai", args: &["run"] }),
+    markers: &["OPENCODE"],
+    signs: &[".opencode", "opencode.json", "opencode.jsonc"],
+    hook_file: ".opencode/plugins/handoff.js",
+    hooks: Hooks::Plugin(include_str!("../../templates/hooks/opencode.js")),
+    local_settings: None,
+    off_switch: None,
+    schedule_file: None,
+    instructions: Instructions::Nothing,
+    approval: None,
+    wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
+    guest: None,
+};
+
+fn event(name: &str, payload: &Value) -> Option<Event> {
     match name {
         "sessionstart" => Some(Event::Start { is_new: false }),
         "prompt" => {
@@ -38,10 +55,10 @@ pub(super) fn event(name: &str, payload: &Value) -> Option<Event> {
     }
 }
 
-pub(super) fn reply(event: &Event, reply: Reply) -> String {
-    match (event, reply) {
+fn reply(call: &Call, reply: Reply) -> Value {
+    match (&call.event, reply) {
         // Any text before a tool denies it. The same trouble is reported after the tool instead.
-        (Event::BeforeTool { .. }, Reply::Context(_)) => String::new(),
-        (_, Reply::Context(text) | Reply::Deny(text) | Reply::Block(text)) => text + "\n",
+        (Event::BeforeTool { .. }, Reply::Context(_)) => Value::Null,
+        (_, Reply::Context(text) | Reply::Deny(text) | Reply::Block(text)) => text.into(),
     }
 }

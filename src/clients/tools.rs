@@ -2,8 +2,40 @@
 
 use serde_json::Value;
 
-use super::{Event, is_set, text};
-use crate::simulate::{Replacement, ToolCall};
+use super::wire::{Event, is_set, text};
+
+/// What an agent is about to do, whichever client it runs in.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ToolCall {
+    Write {
+        path: String,
+        content: String,
+    },
+    Edit {
+        path: String,
+        edits: Vec<Replacement>,
+    },
+    /// Text in the `*** Begin Patch` format.
+    Patch(String),
+    Notebook {
+        path: String,
+    },
+    /// A write of unknown content.
+    Touch {
+        path: String,
+    },
+    Delete {
+        path: String,
+    },
+    Shell(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Replacement {
+    pub old: String,
+    pub new: String,
+    pub all: bool,
+}
 
 /// `None` for a tool that changes no file.
 pub(super) fn before(name: &str, args: &Value, may_search: bool) -> Option<Event> {

@@ -4,26 +4,10 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use crate::contract::{Id, ObjectId, Task};
+use super::TaskChoice;
+use crate::contract::{ObjectId, Task};
 use crate::git::Changes;
 use crate::project::{Comparison, Project, Records, Sides, State, Stored};
-
-#[derive(Debug, Clone)]
-pub enum TaskChoice {
-    OnBranch(Option<String>),
-    Only(Id),
-    NoScope,
-}
-
-impl TaskChoice {
-    pub(super) fn among<'a>(&self, records: &'a Records) -> Vec<&'a Rc<Stored<Task>>> {
-        match self {
-            Self::OnBranch(branch) => records.in_force(branch.as_deref()),
-            Self::Only(id) => records.tasks.get(id).into_iter().collect(),
-            Self::NoScope => Vec::new(),
-        }
-    }
-}
 
 /// One commit, made or about to be, as its hook sees it.
 pub(super) struct Change {
@@ -55,14 +39,32 @@ pub(super) fn changes(
     };
     if !sides.is_range() {
         let mut files = net.clone();
-        // A file that was never committed is still a new file, however often it is edited.
-        if let Comparison::ToolCall { head } = &sides.kind {
+        let repo = &project.repo;
+        let start = match &sides.kind {
+            Comparison::ToolCall { head } => Some(&head.snapshot),
+            Comparison::Since { start } => Some(start),
+            _ => None,
+        };
+        // As for `check`, a file that was never committed is still new, and going back to what is committed is no edit.
+        if let Some(start) = start {
+            let head = repo.head_snapshot()?;
             for (path, delta) in &mut files {
-                delta.before = project.repo.entry(&head.snapshot, path)?;
+                let committed = repo.entry(&head, path)?;
+                if committed == repo.entry(start, path)? {
+                    delta.before = committed;
+                }
             }
             files.retain(|_, delta| delta.before != delta.after);
         }
-        return Ok(vec![change(&sides.before, &sides.after, files)]);
+        let mut change = change(&sides.before, &sides.after, files);
+        // A task whose end has been committed binds the rest of a session no more than it binds `check`.
+        if start.is_some()
+            && choice.among(&change.after).is_empty()
+            && choice.among(&project.head()?.records).is_empty()
+        {
+            change.tasks.clear();
+        }
+        return Ok(vec![change]);
     }
     let (mut changes, nothing) = (Vec::new(), State::default());
     for waypoint in &sides.waypoints {

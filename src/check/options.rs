@@ -1,0 +1,92 @@
+//! Who is asking for a verdict, and what they know that the repository does not show.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use crate::contract::{Id, Pattern, RepoPath, Task};
+use crate::project::{Handover, Project, Records, Stored};
+
+/// Each is a column of the table of rules.
+pub enum Occasion {
+    /// The index, a range or a push.
+    Commit,
+    /// The working tree against HEAD.
+    Tree,
+    ToolCall {
+        /// The files that git itself would put back.
+        undone: BTreeSet<RepoPath>,
+        /// The files whose new content cannot be worked out.
+        unknown: BTreeSet<RepoPath>,
+    },
+    /// After an agent's tool, and when it stops. `copy` holds the work that its session `found`.
+    Stop {
+        found: Handover,
+        copy: Option<Id>,
+    },
+    Step {
+        name: Id,
+        write: Option<Vec<Pattern>>,
+        edit_command: String,
+    },
+    /// `neighbours` is what other tasks on the branch were allowed to change meanwhile.
+    Done {
+        neighbours: Vec<Pattern>,
+    },
+    Validate {
+        tasks: Vec<Id>,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub enum TaskChoice {
+    OnBranch(Option<String>),
+    Only(Id),
+    NoScope,
+}
+
+pub struct Options {
+    pub occasion: Occasion,
+    pub tasks: TaskChoice,
+    pub trust_base: bool,
+    /// Carries on past an unreadable record, as an agent's hook must.
+    pub lenient: bool,
+}
+
+impl Options {
+    pub fn new(occasion: Occasion, tasks: TaskChoice) -> Self {
+        let lenient = matches!(occasion, Occasion::ToolCall { .. } | Occasion::Stop { .. });
+        Self { occasion, tasks, trust_base: false, lenient }
+    }
+
+    /// With the tasks in force on the branch that is checked out.
+    pub fn here(project: &Project, occasion: Occasion) -> Self {
+        Self::new(occasion, TaskChoice::OnBranch(project.repo.branch.clone()))
+    }
+
+    /// The working tree against the lists alone.
+    pub fn protection() -> Self {
+        Self::new(Occasion::Tree, TaskChoice::NoScope)
+    }
+
+    pub fn lenient(self) -> Self {
+        Self { lenient: true, ..self }
+    }
+
+    pub(super) fn is_undone(&self, path: &RepoPath) -> bool {
+        matches!(&self.occasion, Occasion::ToolCall { undone, .. } if undone.contains(path))
+    }
+
+    pub(super) fn is_unknown(&self, path: &RepoPath) -> bool {
+        matches!(&self.occasion, Occasion::ToolCall { unknown, .. } if unknown.contains(path))
+    }
+}
+
+impl TaskChoice {
+    pub(super) fn among<'a>(&self, records: &'a Records) -> Vec<&'a Rc<Stored<Task>>> {
+        match self {
+            Self::OnBranch(branch) => records.in_force(branch.as_deref()),
+            Self::Only(id) => records.tasks.get(id).into_iter().collect(),
+            Self::NoScope => Vec::new(),
+        }
+    }
+}

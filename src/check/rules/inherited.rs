@@ -1,0 +1,69 @@
+//! The rule against wiping uncommitted work that was handed over.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::check::case::Case;
+use crate::check::{Cause, Fault, Occasion, Severity, TaskChoice};
+use crate::contract::{Asset, Id, Remedy, RepoPath, STATE_DIR};
+use crate::project::Handover;
+
+pub(super) fn wiped(case: &Case) -> Result<Vec<Fault>> {
+    let (project, now) = (case.project, &case.sides.after);
+    let mut tasks = match (&case.options.occasion, &case.options.tasks) {
+        (Occasion::Validate { .. }, _) => case.validated(),
+        // Inherited work is protected even where scope is not checked.
+        (_, TaskChoice::NoScope) => now.records.in_force(project.branch()),
+        (_, choice) => choice.among(&now.records),
+    };
+    // A tool call must not wipe the work by wiping the task along with it.
+    let is_tool_call = matches!(case.options.occasion, Occasion::ToolCall { .. });
+    tasks.extend(
+        case.options.tasks.among(&case.sides.before.records).into_iter().filter(|_| is_tool_call),
+    );
+
+    // An agent or a step answers only for what it did itself.
+    let is_own = |path: &RepoPath| match case.options.occasion {
+        Occasion::ToolCall { .. } | Occasion::Stop { .. } | Occasion::Step { .. } => {
+            case.files.contains_key(path)
+        }
+        _ => true,
+    };
+    let mut faults = BTreeMap::new();
+    for task in tasks {
+        let mut handover = Handover::of_task(task);
+        handover.files.retain(|path, _| is_own(path));
+        for (path, pin) in handover.wiped(project, &now.snapshot)? {
+            let fault = |cause: fn(RepoPath, Id) -> Cause| {
+                Fault::at(&path, &task.id, cause(path.clone(), task.id.clone()))
+            };
+            let restore = Remedy::Restore {
+                record: task.id.clone(),
+                assets: vec![Asset::file(&path)],
+                from: Vec::new(),
+            };
+            let fault = match is_tool_call || project.repo.can_provide(pin)? {
+                true => Fault { remedy: Some(restore), ..fault(Cause::InheritedWiped) },
+                false => Fault { at_most: Some(Severity::Notice), ..fault(Cause::InheritedAbsent) },
+            };
+            faults.insert(path, fault);
+        }
+    }
+    // The session's copy is the later one, so it is the one to put back.
+    if let Occasion::Stop { found, copy } = &case.options.occasion {
+        for path in found.wiped(project, &now.snapshot)?.into_keys() {
+            // Commands write records back and forth; only a lost one is lost work.
+            if !(path.is_under(STATE_DIR) && project.repo.is_on_disk(&path)) {
+                let remedy = copy
+                    .clone()
+                    .map(|copy| Remedy::RestoreCopy { copy, assets: vec![Asset::file(&path)] });
+                faults.insert(
+                    path.clone(),
+                    Fault { remedy, ..Fault::in_file(&path, Cause::FoundWorkWiped(path.clone())) },
+                );
+            }
+        }
+    }
+    Ok(faults.into_values().collect())
+}

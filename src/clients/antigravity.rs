@@ -1,0 +1,47 @@
+//! Antigravity, from its documentation. It has not been run against Antigravity.
+
+use serde_json::{Value, json};
+
+use super::settings::{flat_entry, for_events};
+use super::wire::{Call, Event, Reply, Wire};
+use super::{Approval, Client, Hooks, Instructions};
+
+pub static CLIENT: Client = Client {
+    name: "antigravity",
+    launch: None,
+    markers: &["ANTIGRAVITY_AGENT"],
+    signs: &[".agents/rules", ".agents/hooks.json"],
+    hook_file: ".agents/hooks.json",
+    hooks: Hooks::Settings(hooks),
+    local_settings: None,
+    off_switch: None,
+    schedule_file: None,
+    instructions: Instructions::Nothing,
+    approval: Some(Approval::OnlyReports("Antigravity")),
+    wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
+    guest: None,
+};
+
+/// Its before-tool hook has no reply that neither allows nor denies, and so is not used.
+fn hooks() -> Value {
+    json!({ "handoff": for_events(&CLIENT, &[("PreInvocation", ""), ("Stop", "")], flat_entry) })
+}
+
+/// The payload does not say whether a stop was already blocked; the session's own memory prevents a loop.
+fn event(name: &str, _: &Value) -> Option<Event> {
+    match name {
+        "preinvocation" => Some(Event::BeforeModel),
+        "stop" => Some(Event::Stop { was_blocked: None }),
+        _ => None,
+    }
+}
+
+fn reply(call: &Call, reply: Reply) -> Value {
+    match (&call.event, reply) {
+        (_, Reply::Block(text)) => json!({ "decision": "continue", "reason": text }),
+        (Event::BeforeModel, Reply::Context(text)) => {
+            json!({ "injectSteps": [{ "ephemeralMessage": text }] })
+        }
+        _ => json!({}),
+    }
+}

@@ -1,0 +1,78 @@
+//! Cursor, from its documentation. It has not been run against Cursor.
+
+use serde_json::{Value, json};
+
+use super::settings::{flat_entry, for_events};
+use super::wire::{Call, Event, Guest, Reply, Wire, is_set, text};
+use super::{Approval, Client, Hooks, Instructions, claude, tools};
+
+pub static CLIENT: Client = Client {
+    name: "cursor",
+    launch: None,
+    markers: &["CURSOR_AGENT"],
+    signs: &[".cursor", ".cursorrules"],
+    hook_file: ".cursor/hooks.json",
+    hooks: Hooks::Settings(hooks),
+    local_settings: None,
+    off_switch: None,
+    schedule_file: None,
+    instructions: Instructions::Nothing,
+    approval: Some(Approval::TrustUntried("Cursor")),
+    wire: WIRE,
+    guest: Some(Guest { host: &claude::CLIENT, is_caller, wire: WIRE }),
+};
+
+const WIRE: Wire = Wire { implied_event: |_| None, event, parent_session: &[], reply };
+
+pub(super) fn is_caller(payload: &Value) -> bool {
+    is_set(payload, "cursor_version")
+}
+
+fn hooks() -> Value {
+    const TOOLS: &str = "Write|Delete|Shell";
+    let events = [
+        ("sessionStart", ""),
+        ("beforeSubmitPrompt", ""),
+        ("preToolUse", TOOLS),
+        ("postToolUse", TOOLS),
+        ("postToolUseFailure", TOOLS),
+        ("stop", ""),
+    ];
+    json!({ "version": 1, "hooks": for_events(&CLIENT, &events, flat_entry) })
+}
+
+fn event(name: &str, payload: &Value) -> Option<Event> {
+    match name {
+        "sessionstart" => Some(Event::Start { is_new: true }),
+        // Nothing documented tells a person's prompt from a subagent's, so none counts as the owner's.
+        "beforesubmitprompt" | "userpromptsubmit" => {
+            Some(Event::Prompt { text: text(payload, &["/prompt"])?.to_owned(), is_typed: false })
+        }
+        "pretooluse" => {
+            tools::before(text(payload, &["/tool_name"])?, payload.get("tool_input")?, false)
+        }
+        "posttooluse" | "posttoolusefailure" => Some(Event::AfterTool),
+        "stop" => {
+            let was_cut_short =
+                text(payload, &["/status"]).is_some_and(|status| status != "completed");
+            let loops = payload.get("loop_count").and_then(Value::as_u64);
+            Some(Event::Stop {
+                was_blocked: was_cut_short.then_some(true).or(loops.map(|loops| loops > 0)),
+            })
+        }
+        _ => None,
+    }
+}
+
+fn reply(call: &Call, reply: Reply) -> Value {
+    match (&call.event, reply) {
+        (_, Reply::Deny(text)) => {
+            json!({ "permission": "deny", "user_message": text, "agent_message": text })
+        }
+        (_, Reply::Block(text)) => json!({ "followup_message": text }),
+        (Event::Prompt { .. }, Reply::Context(text)) => {
+            json!({ "continue": true, "additional_context": text })
+        }
+        (_, Reply::Context(text)) => json!({ "additional_context": text }),
+    }
+}

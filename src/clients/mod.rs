@@ -1,0 +1,128 @@
+//! One description for each coding agent. No other module names one. Nothing here does I/O.
+
+mod antigravity;
+mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
+mod opencode;
+pub mod settings;
+mod tools;
+pub mod wire;
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde_json::Value;
+
+pub use tools::{Replacement, ToolCall};
+
+use crate::contract::text::texts;
+use crate::contract::{Problem, messages};
+
+pub static CLIENTS: [&Client; 7] = [
+    &claude::CLIENT,
+    &codex::CLIENT,
+    &gemini::CLIENT,
+    &opencode::CLIENT,
+    &copilot::CLIENT,
+    &cursor::CLIENT,
+    &antigravity::CLIENT,
+];
+
+/// No field has a default, so a new client that leaves one out does not compile.
+pub struct Client {
+    /// On our command line, and its own program.
+    pub name: &'static str,
+    /// `None` if it has no command line that can be given a brief.
+    pub launch: Option<Launch>,
+    /// The variables that it sets in its agent's shell.
+    pub markers: &'static [&'static str],
+    /// The files and folders that show it to be in use.
+    pub signs: &'static [&'static str],
+    pub hook_file: &'static str,
+    pub hooks: Hooks,
+    /// Personal settings that lie over `hook_file`.
+    pub local_settings: Option<&'static str>,
+    /// The setting, as a JSON pointer and a value, that turns all its hooks off.
+    pub off_switch: Option<(&'static str, bool)>,
+    /// Where it keeps the prompts that its model has scheduled.
+    pub schedule_file: Option<&'static str>,
+    pub instructions: Instructions,
+    pub approval: Option<Approval>,
+    wire: wire::Wire,
+    guest: Option<wire::Guest>,
+}
+
+pub struct Launch {
+    /// The npm package, which a runner such as `npx` can be given instead of the program.
+    pub package: &'static str,
+    /// Lets a worker edit files and no more; any wider permission has to come from the user.
+    pub args: &'static [&'static str],
+}
+
+pub enum Hooks {
+    /// The part of its JSON settings that runs the hooks.
+    Settings(fn() -> Value),
+    /// A whole file of ours.
+    Plugin(&'static str),
+}
+
+/// What makes a client read `AGENTS.md`.
+pub enum Instructions {
+    Nothing,
+    /// This file, if it exists, has to import it.
+    ImportedBy(&'static str),
+    /// It has to be added to `section.key` in the settings, which otherwise names `usual`.
+    ListedIn {
+        section: &'static str,
+        key: &'static str,
+        usual: &'static str,
+    },
+}
+
+messages! {
+    /// What a person has to do or know before a client runs the hooks.
+    pub Approval {
+        TrustFromTheRoot(client: &'static str),
+        ApproveEachHook(client: &'static str),
+        TrustTheFolder(client: &'static str),
+        TrustUntried(client: &'static str),
+        OnlyReports(client: &'static str),
+    }
+}
+
+impl Client {
+    /// The clients that can be started as workers.
+    pub fn launchable() -> impl Iterator<Item = (&'static Self, &'static Launch)> {
+        CLIENTS.into_iter().filter_map(|client| Some((client, client.launch.as_ref()?)))
+    }
+
+    /// The file through which it has to be pointed to `AGENTS.md`, if there is one.
+    pub fn importer(&self) -> Option<&'static str> {
+        if let Instructions::ImportedBy(file) = self.instructions { Some(file) } else { None }
+    }
+}
+
+impl PartialEq for Client {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Display for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl FromStr for &'static Client {
+    type Err = Problem;
+
+    fn from_str(text: &str) -> Result<Self, Problem> {
+        let named =
+            CLIENTS.into_iter().find(|client| client.name.eq_ignore_ascii_case(text.trim()));
+        named.ok_or_else(|| Problem::NotOneOf(text.to_owned(), texts(CLIENTS)))
+    }
+}

@@ -1,0 +1,128 @@
+//! The few events that `handoff` acts on, and the way to and from a client's own format.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::{CLIENTS, Client, ToolCall};
+
+pub(super) struct Wire {
+    /// The event's name, for a payload that does not give it.
+    pub implied_event: fn(&Value) -> Option<&'static str>,
+    /// Takes the name in lower case, without `-` and `_`.
+    pub event: fn(&str, &Value) -> Option<Event>,
+    /// Where a subagent that announces no start of its own names its parent's session.
+    pub parent_session: &'static [&'static str],
+    pub reply: fn(&Call, Reply) -> Value,
+}
+
+/// How a client behaves when it also runs the hooks that were written for `host`.
+pub(super) struct Guest {
+    pub host: &'static Client,
+    pub is_caller: fn(&Value) -> bool,
+    pub wire: Wire,
+}
+
+pub struct Call {
+    /// Who is really calling, which may be a guest.
+    pub client: &'static Client,
+    wire: &'static Wire,
+    /// The event, as the client spells it.
+    pub(super) name: String,
+    pub event: Event,
+    pub session: String,
+    pub cwd: Option<PathBuf>,
+}
+
+pub enum Event {
+    /// Not new after compaction, or for a subagent.
+    Start {
+        is_new: bool,
+    },
+    /// `is_typed` if the client vouches that a person wrote it.
+    Prompt {
+        text: String,
+        is_typed: bool,
+    },
+    /// `dir` is where the tool runs, from the call's directory. With `may_search` a wrong path is looked for elsewhere.
+    BeforeTool {
+        tool: ToolCall,
+        dir: String,
+        may_search: bool,
+    },
+    /// The model asks for a prompt to be sent to itself later.
+    Schedule {
+        prompt: String,
+    },
+    AfterTool,
+    /// `was_blocked` is `None` where the client does not say.
+    Stop {
+        was_blocked: Option<bool>,
+    },
+    /// For a client whose only way to add context is before every model call.
+    BeforeModel,
+}
+
+pub enum Reply {
+    Context(String),
+    Deny(String),
+    Block(String),
+}
+
+impl Reply {
+    pub fn map(self, change: impl FnOnce(String) -> String) -> Self {
+        match self {
+            Self::Context(text) => Self::Context(change(text)),
+            Self::Deny(text) => Self::Deny(change(text)),
+            Self::Block(text) => Self::Block(change(text)),
+        }
+    }
+}
+
+/// The first of `pointers` that holds a string.
+pub(super) fn text<'a>(payload: &'a Value, pointers: &[&str]) -> Option<&'a str> {
+    pointers.iter().find_map(|pointer| payload.pointer(pointer)?.as_str())
+}
+
+pub(super) fn is_set(payload: &Value, key: &str) -> bool {
+    payload.get(key).is_some_and(|value| !value.is_null() && *value != false)
+}
+
+/// `None` for junk, and for an event or tool that needs no answer.
+pub fn read(installed_for: &'static Client, event: Option<&str>, payload: &str) -> Option<Call> {
+    let payload: Value = serde_json::from_str(payload).ok().filter(Value::is_object)?;
+    let guest = CLIENTS.into_iter().find_map(|client| {
+        let guest = client
+            .guest
+            .as_ref()
+            .filter(|guest| guest.host == installed_for && (guest.is_caller)(&payload))?;
+        Some((client, &guest.wire))
+    });
+    let (client, wire) = guest.unwrap_or((installed_for, &installed_for.wire));
+    let name = text(&payload, &["/hook_event_name"])
+        .or(event)
+        .or_else(|| (wire.implied_event)(&payload))?;
+    let own_session =
+        ["/session_id", "/sessionId", "/input/sessionID", "/conversation_id", "/conversationId"];
+    let session = text(&payload, wire.parent_session).or(text(&payload, &own_session));
+    Some(Call {
+        client,
+        wire,
+        name: name.to_owned(),
+        event: (wire.event)(&name.to_lowercase().replace(['-', '_'], ""), &payload)?,
+        session: session.unwrap_or_default().to_owned(),
+        cwd: text(&payload, &["/cwd", "/workspace_roots/0", "/workspacePaths/0"])
+            .map(PathBuf::from),
+    })
+}
+
+impl Call {
+    /// The reply as the client takes it: JSON, plain text or nothing.
+    pub fn answer(&self, reply: Reply) -> String {
+        match (self.wire.reply)(self, reply) {
+            Value::Null => String::new(),
+            Value::String(text) => text + "\n",
+            json => json.to_string() + "\n",
+        }
+    }
+}

@@ -1,0 +1,340 @@
+//! Everything that `--format json` prints. Scripts depend on it, so a key is only ever added.
+//! Its sentences are English in every language.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Asset, Condition, Freshness, Id, List, ListState, NoteHeader, Problem, StepState, Task,
+    TaskState, keywords, worded,
+};
+
+/// Each document opens with the version of these types.
+#[derive(Serialize)]
+pub struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    document: T,
+}
+
+impl<T> From<T> for Versioned<T> {
+    fn from(document: T) -> Self {
+        Self { version: 1, document }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Pass,
+    Fail,
+}
+
+impl Outcome {
+    pub fn unless(failed: bool) -> Self {
+        if failed { Self::Fail } else { Self::Pass }
+    }
+}
+
+/// `check` and `validate`.
+#[derive(Serialize)]
+pub struct Findings {
+    pub verdict: Outcome,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: String,
+    pub path: Option<String>,
+    pub line: Option<usize>,
+    pub record: Option<Id>,
+    pub message: String,
+    pub remedy: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Status {
+    pub branch: Option<String>,
+    pub tasks: Vec<TaskStanding>,
+    pub lists: Vec<ListStanding>,
+    pub only_kept: Vec<Id>,
+    pub saved: Vec<Id>,
+}
+
+#[derive(Serialize)]
+pub struct TaskStanding {
+    pub id: Id,
+    pub state: TaskState,
+    pub branch: Option<String>,
+    pub in_force: bool,
+    pub goal: String,
+    pub evidence: Option<Freshness>,
+}
+
+#[derive(Serialize)]
+pub struct ListStanding {
+    pub id: Id,
+    pub state: ListState,
+    pub reason: Option<String>,
+    pub until: Option<String>,
+    pub intact: bool,
+    pub files: usize,
+    pub assets: Vec<AssetStanding>,
+    pub damaged: Vec<AssetStanding>,
+}
+
+#[derive(Serialize)]
+pub struct AssetStanding {
+    pub asset: String,
+    pub condition: Condition,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Shown {
+    /// A task and a list can share an id.
+    Record {
+        id: Id,
+        #[serde(flatten)]
+        list: Option<Box<ShownList>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        task: Option<Box<Task>>,
+    },
+    Note {
+        note: Note,
+    },
+    Copy {
+        id: Id,
+        files: Vec<String>,
+    },
+    Definition {
+        path: String,
+        name: String,
+        definitions: Vec<Definition>,
+    },
+    Path {
+        path: String,
+        lists: Vec<Holder>,
+        tasks: Vec<Scope>,
+        notes: Vec<Note>,
+    },
+}
+
+#[derive(Serialize)]
+pub struct ShownList {
+    pub list: List,
+    pub standing: ListStanding,
+    pub schema: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Definition {
+    pub line: usize,
+    pub text: String,
+}
+
+/// A list that protects a path.
+#[derive(Serialize)]
+pub struct Holder {
+    pub id: Id,
+    pub state: ListState,
+    pub reason: Option<String>,
+    pub assets: Vec<Asset>,
+}
+
+#[derive(Serialize)]
+pub struct Scope {
+    pub id: Id,
+    pub in_scope: bool,
+    pub inherited: bool,
+}
+
+#[derive(Serialize)]
+pub struct Notes {
+    pub notes: Vec<Note>,
+}
+
+#[derive(Serialize)]
+pub struct Note {
+    id: Id,
+    #[serde(flatten)]
+    header: NoteHeader,
+    text: String,
+}
+
+impl From<super::Note> for Note {
+    fn from(note: super::Note) -> Self {
+        Self { id: note.id, header: note.header, text: note.text }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Hits {
+    pub hits: Vec<Hit>,
+}
+
+keywords! { HitKind { Note = "note", Decision = "decision" } }
+worded!(HitKind);
+
+#[derive(Serialize)]
+pub struct Hit {
+    pub kind: HitKind,
+    /// The note, or the task that made the decision.
+    pub id: Id,
+    pub text: String,
+    pub score: f64,
+}
+
+#[derive(Serialize)]
+pub struct Doctor {
+    pub verdict: Outcome,
+    pub checks: Vec<Diagnosis>,
+}
+
+#[derive(Serialize)]
+pub struct Diagnosis {
+    pub subject: String,
+    pub status: &'static str,
+    pub detail: String,
+    pub fix: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Steps {
+    pub steps: Vec<StepStanding>,
+}
+
+#[derive(Serialize)]
+pub struct StepStanding {
+    pub name: Id,
+    pub state: StepState,
+    pub goal: String,
+    pub needs: Vec<Id>,
+    pub output: Option<serde_json::Value>,
+}
+
+#[derive(Serialize)]
+pub struct Map {
+    pub entries: Vec<Place>,
+    /// Which folders import which.
+    pub imports: BTreeMap<String, BTreeSet<String>>,
+}
+
+/// A folder or a file.
+#[derive(Default, Serialize)]
+pub struct Place {
+    pub path: String,
+    pub is_folder: bool,
+    pub depth: usize,
+    pub files: usize,
+    pub bytes: u64,
+    pub languages: BTreeMap<String, usize>,
+    /// The lists and task scopes that lie here.
+    pub marks: BTreeSet<String>,
+    pub definitions: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Brief {
+    pub id: Option<Id>,
+    pub task: Option<Task>,
+    pub lists: Vec<Listed>,
+    pub notes: Items<Recalled>,
+    pub repository: Repository,
+    pub text: String,
+}
+
+/// A list that the budget can shorten. `more` counts what was cut.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Items<T> {
+    pub items: Vec<T>,
+    pub more: usize,
+}
+
+impl<T> Default for Items<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), more: 0 }
+    }
+}
+
+impl<T> FromIterator<T> for Items<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self { items: items.into_iter().collect(), more: 0 }
+    }
+}
+
+impl<T> Items<T> {
+    pub fn at_most(mut self, most: usize) -> Self {
+        self.keep(most);
+        self
+    }
+
+    /// Returns whether anything was cut.
+    pub fn keep(&mut self, most: usize) -> bool {
+        let cut = self.items.len().saturating_sub(most);
+        self.items.truncate(most);
+        self.more += cut;
+        cut > 0
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Listed {
+    pub id: Id,
+    pub state: ListState,
+    pub reason: Option<String>,
+    pub until: Option<String>,
+    pub handling: Option<String>,
+    pub assets: Items<String>,
+    /// For a resumed list, what the pinned files define.
+    pub existing: Items<Source>,
+    /// Only its name fits.
+    pub is_terse: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Source {
+    pub path: String,
+    pub signatures: Items<String>,
+    pub imports: Items<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Recalled {
+    pub id: Id,
+    pub text: String,
+}
+
+/// What the repository itself shows, as against what the package claims.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Repository {
+    pub unreadable: Items<Problem>,
+    pub damaged: Items<Damaged>,
+    pub lost_sources: Items<LostSource>,
+    /// Uncommitted work that was handed over and is still uncommitted.
+    pub inherited: Items<String>,
+    pub wiped: Items<String>,
+    pub base_is_gone: bool,
+    pub commits: Items<String>,
+    pub changed: Items<String>,
+    pub evidence: Option<Freshness>,
+    pub review_findings: Items<String>,
+    pub is_rejected: bool,
+    pub steps_left: Items<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Damaged {
+    pub list: Id,
+    pub asset: String,
+    pub condition: Condition,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct LostSource {
+    pub path: String,
+    pub moved_to: Option<String>,
+}

@@ -1,0 +1,45 @@
+//! The JSON Schema that a step's output has to match.
+
+use boon::{Compiler, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
+use serde_json::Value;
+
+use crate::contract::Problem;
+use crate::contract::text::one_line;
+
+const LOCATION: &str = "step:///schema.json";
+const MOST_MISMATCHES: usize = 10;
+const MOST_CHARS: usize = 300;
+
+pub(super) struct OutputSchema(Schemas, SchemaIndex);
+
+impl OutputSchema {
+    pub fn new(schema: &Value) -> Result<Self, Problem> {
+        let (mut schemas, mut compiler) = (Schemas::new(), Compiler::new());
+        // With no loader, a `$ref` cannot read a file.
+        compiler.use_loader(Box::new(SchemeUrlLoader::new()));
+        let index = compiler
+            .add_resource(LOCATION, schema.clone())
+            .and_then(|()| compiler.compile(LOCATION, &mut schemas));
+        let index = index.map_err(|error| {
+            Problem::NotASchema(one_line(&format!("{error:#}").replace(LOCATION, "")))
+        })?;
+        Ok(Self(schemas, index))
+    }
+
+    /// Each as a JSON pointer, and what is wrong there.
+    pub fn mismatches(&self, output: &Value) -> Vec<String> {
+        let (verdict, mut found) = (self.0.validate(output, self.1), Vec::new());
+        let mut pending: Vec<&ValidationError> = verdict.as_ref().err().into_iter().collect();
+        while let Some(error) = pending.pop().filter(|_| found.len() < MOST_MISMATCHES) {
+            let what: String = error.kind.to_string().chars().take(MOST_CHARS).collect();
+            found.extend(
+                error
+                    .causes
+                    .is_empty()
+                    .then(|| format!("at `{}`: {what}", error.instance_location)),
+            );
+            pending.extend(error.causes.iter().rev());
+        }
+        found
+    }
+}

@@ -1,0 +1,81 @@
+//! The text of `handoff status`.
+
+use colored::Colorize;
+
+use super::standing_text;
+use crate::contract::text::{one_line, printable};
+use crate::contract::{
+    Freshness, Id, Language, Message, Pattern, Plan, RepoPath, Task, TaskState, json, messages,
+};
+use crate::project::Stored;
+
+/// What the text says of a task in force, beyond what the JSON does.
+pub struct InForce<'a> {
+    pub task: &'a Stored<Task>,
+    pub evidence: Freshness,
+    pub plan: Plan,
+    pub wiped: Vec<RepoPath>,
+}
+
+messages! {
+    Status {
+        Goal(goal: String),
+        MayChange(scope: Vec<Pattern>),
+        Progress(done: usize, remaining: usize, blocked: usize, steps_left: usize, steps: usize, evidence: Freshness),
+        Wiped(files: Vec<RepoPath>, task: Id),
+        NoneInForce,
+        Other(task: Id, state: TaskState, branch: Option<String>),
+        Others(tasks: Vec<Status>),
+        NothingPaused,
+        Paused,
+        OnlyKept(id: Id),
+        Copies(copies: Vec<Id>),
+        InForce(task: String),
+    }
+}
+
+pub fn status_text(status: &json::Status, in_force: &[InForce], language: Language) -> String {
+    let line = |said: Status| printable(&said.words(language)) + "\n";
+    let mut text = String::new();
+    for InForce { task, evidence, plan, wiped } in in_force {
+        let (id, progress) = (task.id.clone(), &task.progress);
+        text += &(Status::InForce(id.as_str().bold().to_string()).words(language) + "\n");
+        let details = [
+            Some(Status::Goal(task.goal.objective.clone())),
+            Some(Status::MayChange(task.scope().to_vec())),
+            Some(Status::Progress(
+                progress.done.len(),
+                progress.remaining.len(),
+                progress.blocked.len(),
+                plan.unfinished().count(),
+                plan.steps().len(),
+                *evidence,
+            )),
+            (!wiped.is_empty()).then(|| Status::Wiped(wiped.clone(), id)),
+        ];
+        text.extend(
+            details
+                .iter()
+                .flatten()
+                .map(|detail| format!("  {}\n", one_line(&detail.words(language)))),
+        );
+    }
+    text.extend(in_force.is_empty().then(|| line(Status::NoneInForce)));
+    let others = status.tasks.iter().filter(|task| {
+        !task.in_force && !matches!(task.state, TaskState::Done | TaskState::Cancelled)
+    });
+    let elsewhere =
+        |task: &json::TaskStanding| task.branch.clone().filter(|_| task.branch != status.branch);
+    let others: Vec<_> =
+        others.map(|task| Status::Other(task.id.clone(), task.state, elsewhere(task))).collect();
+    text.extend((!others.is_empty()).then(|| line(Status::Others(others))));
+
+    text += &line(if status.lists.is_empty() { Status::NothingPaused } else { Status::Paused });
+    text.extend(status.lists.iter().map(|list| standing_text(list, language)));
+    text.extend(status.only_kept.iter().map(|id| line(Status::OnlyKept(id.clone()))));
+    let newest =
+        |kind: &str| status.saved.iter().rfind(|id| id.as_str().starts_with(kind)).cloned();
+    let newest: Vec<_> = ["session-", "replaced-"].into_iter().filter_map(newest).collect();
+    text.extend((!newest.is_empty()).then(|| line(Status::Copies(newest))));
+    text
+}

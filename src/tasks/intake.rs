@@ -1,0 +1,68 @@
+//! A task from a document that someone else wrote, with the read-only lists that it calls for.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::check::{Options, judge};
+use crate::contract::{Id, List, Problem, RepoPath};
+use crate::import::{self, Imported, Surroundings};
+use crate::preserve::{Suspension, select, suspend};
+use crate::project::{Project, Sides, Writer};
+use crate::store;
+use crate::store::outside;
+
+/// `document` is the file that `bytes` came from, if any.
+pub fn read_document(project: &Project, bytes: &[u8], document: Option<&Path>) -> Result<Imported> {
+    let (repo, text) = (&project.repo, store::decode(bytes)?);
+    ensure!(!text.trim().is_empty(), Problem::EmptyDocument);
+    if let Some(imported) = import::read_record(&text)? {
+        return Ok(imported);
+    }
+    let (mut files, is_sparse) = (repo.list_files(&RepoPath::default())?, repo.is_sparse()?);
+    files.retain(|file| is_sparse || repo.is_on_disk(file));
+    let document = document.and_then(|file| repo.relative(&outside::canonicalize(file).ok()?));
+    let root = repo.root.to_string_lossy().replace('\\', "/");
+    Ok(import::read(
+        &text,
+        &Surroundings { files: &files, root: &root, document: document.as_ref() },
+    )?)
+}
+
+pub fn read_only_list_id(task: &Id) -> Result<Id, Problem> {
+    format!("{task}-read-only").parse()
+}
+
+/// A list that exists already is left as it is.
+pub fn lists_of(
+    writer: &Writer,
+    sides: &Sides,
+    task: &Id,
+    imported: &Imported,
+) -> Result<Vec<(Id, List)>> {
+    let (project, now, mut lists) = (writer.project, &sides.after, Vec::new());
+    let judgement = judge(project, sides, &Options::protection())?;
+    for wanted in &imported.read_only {
+        let id = wanted.id.clone().map_or_else(|| read_only_list_id(task), Ok)?;
+        let mut assets = wanted.assets.clone();
+        assets.retain(|asset| {
+            writer.or_warn(Problem::NotListed(asset.clone()), select(project, asset, now)).is_some()
+        });
+        if assets.is_empty() || (wanted.id.is_some() && now.records.lists.contains_key(&id)) {
+            continue;
+        }
+        let wish = Suspension {
+            assets,
+            reason: wanted
+                .reason
+                .clone()
+                .or(Some(format!("Marked read-only in the handoff of {task}"))),
+            until: wanted.until.clone(),
+            handling: wanted.handling.clone(),
+            cancelled: wanted.cancelled,
+            ..Suspension::default()
+        };
+        lists.push((id.clone(), suspend(writer, sides, &judgement, &id, wish)?.list));
+    }
+    Ok(lists)
+}
