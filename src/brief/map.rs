@@ -41,11 +41,14 @@ pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
 
     let top = dir.segments().count();
     let mut places: BTreeMap<Vec<&str>, Place> = BTreeMap::new();
-    let mut parsed = 0..MOST_PARSED;
+    let (mut parsed, mut reader) = (0..MOST_PARSED, repo.reader());
     for (path, entry) in &files {
         let segments: Vec<&str> = path.segments().collect();
-        let bytes =
-            repo.stat(path)?.map(|stat| stat.len).or_else(|| repo.size(*entry)).unwrap_or(0);
+        let bytes = reader
+            .look(path, 0)?
+            .map(|(stat, _)| stat.len)
+            .or_else(|| repo.size(*entry))
+            .unwrap_or(0);
         let extension = path
             .name()
             .rsplit_once('.')

@@ -13,11 +13,47 @@ use crate::store::{Folder, Stat};
 /// Larger files are left to git, which streams them.
 const MAX_HASHED_BYTES: u64 = 8 << 20;
 
-fn is_hashed_here(stat: &Stat) -> bool {
-    stat.mode.is_some_and(Mode::is_regular) && stat.len <= MAX_HASHED_BYTES
+/// Looks at many files, opening the folder that neighbours share only once.
+pub struct Reader<'a> {
+    repo: &'a Repo,
+    open: Option<(RepoPath, Option<Folder>)>,
+}
+
+impl Reader<'_> {
+    /// With the bytes of a regular file of at most `most`.
+    pub fn look(&mut self, path: &RepoPath, most: u64) -> Result<Option<(Stat, Option<Vec<u8>>)>> {
+        let dir = path.parent();
+        let (_, folder) = match &mut self.open {
+            Some(open) if open.0 == dir => open,
+            other => other.insert((dir.clone(), self.repo.disk.below(&dir.to_path())?)),
+        };
+        folder
+            .as_ref()
+            .map_or(Ok(None), |folder| folder.look(&RepoPath::known(path.name()).to_path(), most))
+    }
+
+    /// A file byte for byte as it is on disk, if it has at most `most`; otherwise a stand-in.
+    pub fn entry(&mut self, path: &RepoPath, most: u64) -> Result<Option<Entry>> {
+        let repo = self.repo;
+        let Some((Stat { mode: Some(mode), len, modified, .. }, bytes)) = self.look(path, most)?
+        else {
+            return Ok(None);
+        };
+        if let Some(bytes) = bytes.filter(|_| most > 0) {
+            return Ok(Some(Entry::new(mode, repo.hold_in_memory(&bytes)?)));
+        }
+        let facts = format!("\0{} {len} {modified:?}", path.as_str());
+        let id =
+            ContentId::StandIn(StandIn(repo.objects.hash(ObjectType::Blob, facts.as_bytes())?));
+        repo.objects.remember(id, Unstored::File(path.clone()));
+        Ok(Some(Entry { mode, id }))
+    }
 }
 
 impl Repo {
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { repo: self, open: None }
+    }
     pub fn stat(&self, path: &RepoPath) -> Result<Option<Stat>> {
         self.disk.stat(&path.to_path())
     }
@@ -33,24 +69,12 @@ impl Repo {
 
     /// An entry for a file that has not been read.
     pub fn stand_in(&self, path: &RepoPath) -> Result<Option<Entry>> {
-        let Some(Stat { mode: Some(mode), len, modified, .. }) = self.stat(path)? else {
-            return Ok(None);
-        };
-        let facts = format!("\0{} {len} {modified:?}", path.as_str());
-        let id =
-            ContentId::StandIn(StandIn(self.objects.hash(ObjectType::Blob, facts.as_bytes())?));
-        self.objects.remember(id, Unstored::File(path.clone()));
-        Ok(Some(Entry { mode, id }))
+        self.reader().entry(path, 0)
     }
 
     /// A file byte for byte as it is on disk, with no filter applied and no git started.
     pub fn read_raw(&self, path: &RepoPath) -> Result<Option<Entry>> {
-        let Some(mode) = self.stat(path)?.filter(is_hashed_here).and_then(|stat| stat.mode) else {
-            return self.stand_in(path);
-        };
-        // Another writer's temporary file can go at any moment.
-        let bytes = self.disk.read(&path.to_path(), usize::MAX)?;
-        bytes.map(|bytes| Ok(Entry::new(mode, self.hold_in_memory(&bytes)?))).transpose()
+        self.reader().entry(path, MAX_HASHED_BYTES)
     }
 
     /// Sets each path in `snapshot` to what `git add` would record.
@@ -78,22 +102,13 @@ impl Repo {
         worktree: &mut Snapshot,
         wanted: impl IntoIterator<Item = (&'p RepoPath, Option<Entry>)>,
     ) -> Result<()> {
-        let (mut unsure, mut absent) = (Vec::new(), Vec::new());
-        // Neighbours share a folder, which is opened once.
-        let mut open: Option<(RepoPath, Option<Folder>)> = None;
+        let (mut unsure, mut absent, mut reader) = (Vec::new(), Vec::new(), self.reader());
         for (path, likely) in wanted {
-            let listed = self.entry(worktree, path)?;
-            if open.as_ref().is_none_or(|(dir, _)| *dir != path.parent()) {
-                open = Some((path.parent(), self.disk.below(&path.parent().to_path())?));
-            }
-            let (folder, name) = (
-                open.as_ref().and_then(|(_, folder)| folder.as_ref()),
-                RepoPath::known(path.name()).to_path(),
-            );
-            let stat = folder.map(|folder| folder.stat(&name)).transpose()?.flatten();
-            let (Some(folder), Some(stat @ Stat { mode: Some(mode), .. })) = (folder, stat) else {
+            let (listed, found) =
+                (self.entry(worktree, path)?, reader.look(path, MAX_HASHED_BYTES)?);
+            let Some((Stat { mode: Some(mode), .. }, bytes)) = found else {
                 let is_submodule =
-                    stat.is_some() && listed.is_some_and(|entry| entry.mode == Mode::Submodule);
+                    found.is_some() && listed.is_some_and(|entry| entry.mode == Mode::Submodule);
                 absent.extend((listed.is_some() && !is_submodule).then_some(path));
                 continue;
             };
@@ -104,7 +119,6 @@ impl Repo {
             if listed.is_none() && worktree.overlay().any(renamed) {
                 continue;
             }
-            let bytes = if is_hashed_here(&stat) { folder.read(&name, usize::MAX)? } else { None };
             let blob =
                 bytes.map(|bytes| self.objects.hash(ObjectType::Blob, &bytes)).transpose()?;
             let raw = blob.map(|blob| Entry::new(mode, blob));
@@ -126,15 +140,13 @@ impl Repo {
     /// Makes `worktree` hold the files directly in `dir` byte for byte as they are on disk.
     pub fn look_in(&self, worktree: &mut Snapshot, dir: &RepoPath) -> Result<()> {
         let mut listed = self.files_in(worktree, dir)?;
-        let found = self
-            .disk
-            .below(&dir.to_path())?
-            .map(|folder| folder.names(Path::new("")))
-            .transpose()?;
+        let folder = self.disk.below(&dir.to_path())?;
+        let found = folder.as_ref().map(|folder| folder.names(Path::new(""))).transpose()?;
+        let mut reader = Reader { repo: self, open: Some((dir.clone(), folder)) };
         for name in found.unwrap_or_default() {
             let path = dir.join(RepoPath::from_git(name.as_encoded_bytes()).as_str());
             let was = listed.remove(&path);
-            let entry = self.read_raw(&path)?;
+            let entry = reader.entry(&path, MAX_HASHED_BYTES)?;
             if entry.map(|entry| entry.id) != was.map(|entry| entry.id) {
                 worktree.set(path, entry);
             }

@@ -71,12 +71,13 @@ impl Repo {
                 _ => bail!(not_understood(line)),
             }
         }
+        let mut reader = self.reader();
         for path in &untracked {
             // After `git rm --cached` a file is untracked, yet may be just what HEAD has.
             if self.entry(&head, path)?.is_some() {
                 edited.push(path.clone());
             } else {
-                status.worktree.set(path.clone(), self.stand_in(path)?);
+                status.worktree.set(path.clone(), reader.entry(path, 0)?);
             }
         }
         let edited: Vec<&RepoPath> = edited.iter().collect();

@@ -160,6 +160,18 @@ impl Folder {
         bytes.transpose().within(|| Problem::Reading(self.shown.join(path)))
     }
 
+    /// What stands at `name` in this very folder, with its bytes if it is a regular file of at most `most`.
+    pub fn look(&self, name: &Path, most: u64) -> Result<Option<(Stat, Option<Vec<u8>>)>> {
+        let Some(stat) = self.stat(name)? else { return Ok(None) };
+        if !stat.mode.is_some_and(Mode::is_regular) || stat.len > most {
+            return Ok(Some((stat, None)));
+        }
+        // Another writer's temporary file can go at any moment.
+        let bytes = unless_absent(self.dir.read(name))
+            .within(|| Problem::Reading(self.shown.join(name)))?;
+        Ok(bytes.map(|bytes| (stat, Some(bytes))))
+    }
+
     pub fn text(&self, path: &Path) -> Result<Option<String>> {
         let text = self.read(path, MAX_RECORD_BYTES)?.map(|bytes| decode(&bytes).map(String::from));
         text.transpose().within(|| Problem::Reading(self.shown.join(path)))

@@ -20,7 +20,8 @@ pub fn read_document(project: &Project, bytes: &[u8], document: Option<&Path>) -
         return Ok(imported);
     }
     let (mut files, is_sparse) = (repo.list_files(&RepoPath::default())?, repo.is_sparse()?);
-    files.retain(|file| is_sparse || repo.is_on_disk(file));
+    let mut reader = repo.reader();
+    files.retain(|file| is_sparse || matches!(reader.look(file, 0), Ok(Some(_))));
     let document = document.and_then(|file| repo.relative(&outside::canonicalize(file).ok()?));
     let root = repo.root.to_string_lossy().replace('\\', "/");
     Ok(import::read(

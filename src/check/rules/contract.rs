@@ -105,16 +105,17 @@ pub(super) fn changed(case: &Case, change: &Change) -> Result<Vec<Fault>> {
             Fault::at(&now.path, &now.id, Cause::SecondTask(now.id.clone(), first.id.clone()))
         }));
     }
-    let (config, loosened) =
-        (Config::path(), loosening(&change.before.config, &change.after.config));
-    let stands = !loosening(&change.before.config, &case.sides.after.records.config).is_empty();
-    if !loosened.is_empty()
-        && stands
-        && files.contains_key(&config)
+    let config = Config::path();
+    if files.contains_key(&config)
         && !case.options.is_undone(&config)
         && !change.after.unreadable.contains_key(&config)
     {
-        faults.push(Fault::in_file(&config, Cause::ConfigLoosened(loosened)));
+        let loosened = loosening(&change.before.config, &change.after.config);
+        let stands = !loosening(&change.before.config, &case.sides.after.records.config).is_empty();
+        faults.extend(
+            (stands && !loosened.is_empty())
+                .then(|| Fault::in_file(&config, Cause::ConfigLoosened(loosened))),
+        );
     }
     Ok(faults)
 }
