@@ -16,6 +16,9 @@ const MOST_PARSED: usize = 150;
 const MOST_DEPTH: usize = 6;
 /// Files and their definitions are listed this far below the mapped folder.
 const FILE_DEPTH: usize = 2;
+/// How deep folders and files are shown, and how many definitions, from the most detail to the least.
+const DETAILS: [(usize, usize, usize); 7] =
+    [(MOST_DEPTH, 2, 12), (3, 2, 8), (3, 1, 12), (2, 1, 8), (1, 1, 8), (1, 1, 3), (1, 1, 0)];
 
 pub struct Map {
     pub outline: json::Map,
@@ -41,7 +44,7 @@ pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
 
     let top = dir.segments().count();
     let mut places: BTreeMap<Vec<&str>, Place> = BTreeMap::new();
-    let (mut parsed, mut reader) = (0..MOST_PARSED, repo.reader());
+    let mut reader = repo.reader();
     for (path, entry) in &files {
         let segments: Vec<&str> = path.segments().collect();
         let bytes = reader
@@ -49,55 +52,39 @@ pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
             .map(|(stat, _)| stat.len)
             .or_else(|| repo.size(*entry))
             .unwrap_or(0);
-        let extension = path
-            .name()
-            .rsplit_once('.')
-            .filter(|(stem, _)| !stem.is_empty())
-            .map(|(_, extension)| extension);
-        let language = code::language_name(path.as_str()).or(extension);
-        let here: Vec<_> = marks
-            .iter()
-            .filter(|(_, set, pins)| {
-                set.covers_file(path) || pins.is_some_and(|pins| pins.contains_key(path))
-            })
-            .collect();
+        let dotted = path.name().rsplit_once('.').filter(|(stem, _)| !stem.is_empty());
+        let language = code::language_name(path.as_str()).or(dotted.map(|(_, ending)| ending));
+        let here = marks.iter().filter(|(_, set, pins)| {
+            set.covers_file(path) || pins.is_some_and(|pins| pins.contains_key(path))
+        });
+        let here: Vec<_> = here.map(|(mark, ..)| mark.clone()).collect();
         for length in top..=segments.len().min(top + MOST_DEPTH) {
-            let (is_folder, depth) = (length < segments.len(), length - top);
-            let Some(key) = segments.get(..length).filter(|_| is_folder || depth <= FILE_DEPTH)
-            else {
+            let (key, is_folder, depth) =
+                (&segments[..length], length < segments.len(), length - top);
+            if !is_folder && depth > FILE_DEPTH {
                 continue;
-            };
-            let place = places.entry(key.to_vec()).or_insert_with(|| Place {
-                path: key.join("/"),
-                is_folder,
-                depth,
-                ..Place::default()
-            });
+            }
+            let empty = || Place { path: key.join("/"), is_folder, depth, ..Place::default() };
+            let place = places.entry(key.to_vec()).or_insert_with(empty);
             place.files += 1;
             place.bytes += bytes;
-            language
-                .into_iter()
-                .for_each(|language| *place.languages.entry(language.to_owned()).or_default() += 1);
-            place.marks.extend(here.iter().map(|(mark, ..)| mark.clone()));
+            if let Some(language) = language {
+                *place.languages.entry(language.to_owned()).or_default() += 1;
+            }
+            place.marks.extend(here.iter().cloned());
         }
     }
-    let mut entries: Vec<Place> = places.into_values().collect();
-    for depth in 0..=FILE_DEPTH {
-        let sources = entries.iter_mut().filter(|place| {
-            !place.is_folder && place.depth == depth && code::language_name(&place.path).is_some()
-        });
-        for (place, _) in sources.zip(&mut parsed) {
-            let outline = repo
-                .file_bytes(files.get(place.path.as_str()).copied())?
-                .and_then(|bytes| code::outline(&place.path, &bytes).ok());
-            place.definitions = outline
-                .iter()
-                .flat_map(headline)
-                .map(|definition| definition.name.clone())
-                .collect();
-            place.definitions.dedup();
-        }
+    let is_source =
+        |place: &&mut Place| !place.is_folder && code::language_name(&place.path).is_some();
+    let mut sources: Vec<_> = places.values_mut().filter(is_source).collect();
+    sources.sort_by_key(|place| place.depth);
+    for place in sources.into_iter().take(MOST_PARSED) {
+        let bytes = repo.file_bytes(files.get(place.path.as_str()).copied())?;
+        let outline = bytes.and_then(|bytes| code::outline(&place.path, &bytes).ok());
+        place.definitions = outline.iter().flat_map(headline).map(|it| it.name.clone()).collect();
+        place.definitions.dedup();
     }
+    let entries = places.into_values().collect();
     let (imports, sampled) = folder_imports(project, &files, top + FILE_DEPTH, now)?;
     Ok(Map { outline: json::Map { entries, imports }, sampled, dir: dir.clone() })
 }
@@ -110,15 +97,9 @@ fn folder_imports(
     depth: usize,
     now: &State,
 ) -> Result<(Imports, (usize, usize))> {
-    let folder = |path: &RepoPath| match path
-        .parent()
-        .segments()
-        .take(depth)
-        .collect::<Vec<_>>()
-        .join("/")
-    {
-        root if root.is_empty() => ".".to_owned(),
-        folder => folder,
+    let folder = |path: &RepoPath| {
+        let folder = path.parent().segments().take(depth).collect::<Vec<_>>().join("/");
+        if folder.is_empty() { ".".to_owned() } else { folder }
     };
     let sources: Vec<_> =
         files.iter().filter(|(path, _)| code::language_name(path.as_str()).is_some()).collect();
@@ -127,14 +108,10 @@ fn folder_imports(
     for (path, entry) in sources.iter().step_by(sources.len().div_ceil(MOST_PARSED).max(1)) {
         read += 1;
         let Some(bytes) = project.repo.file_bytes(Some(**entry))? else { continue };
-        for target in all
-            .imports(&resolver, path, &bytes)?
-            .iter()
-            .flat_map(|(_, named)| named)
-            .map(folder)
-            .filter(|target| *target != folder(path))
+        let (from, found) = (folder(path), all.imports(&resolver, path, &bytes)?);
+        for target in found.iter().flat_map(|(_, named)| named).map(folder).filter(|to| *to != from)
         {
-            imports.entry(folder(path)).or_default().insert(target);
+            imports.entry(from.clone()).or_default().insert(target);
         }
     }
     Ok((imports, (read, sources.len())))
@@ -143,38 +120,24 @@ fn folder_imports(
 impl Map {
     /// The most detailed outline that fits the budget.
     pub fn fitted(&self, budget: usize) -> String {
-        let details = [
-            (MOST_DEPTH, 2, 12),
-            (3, 2, 8),
-            (3, 1, 12),
-            (2, 1, 8),
-            (1, 1, 8),
-            (1, 1, 3),
-            (1, 1, 0),
-        ];
-        let fitting = details
-            .into_iter()
-            .map(|(folders, files, names)| self.text(folders, files, names))
-            .find(|text| text.len() <= budget);
-        fitting.unwrap_or_else(|| {
-            let (full, cut) =
-                (self.text(1, 1, 0), "… cut to the budget; `handoff map DIR` shows one folder\n");
-            let mut room = budget.saturating_sub(cut.len());
-            let mut text: String = full
-                .split_inclusive('\n')
-                .map_while(|line| {
-                    room.checked_sub(line.len()).inspect(|left| room = *left).map(|_| line)
-                })
-                .collect();
-            text += cut;
-            text
-        })
+        let mut text = String::new();
+        for (folders, files, names) in DETAILS {
+            text = self.text(folders, files, names);
+            if text.len() <= budget {
+                return text;
+            }
+        }
+        let cut = "… cut to the budget; `handoff map DIR` shows one folder\n";
+        let line_ends = text.match_indices('\n').map(|(at, _)| at + 1);
+        text.truncate(line_ends.take_while(|end| end + cut.len() <= budget).last().unwrap_or(0));
+        text + cut
     }
 
     fn text(&self, folder_depth: usize, file_depth: usize, names: usize) -> String {
-        let shown = self.outline.entries.iter().filter(|place| {
-            place.depth <= if place.is_folder { folder_depth } else { file_depth.min(folder_depth) }
-        });
+        let shown =
+            self.outline.entries.iter().filter(|place| {
+                place.depth <= if place.is_folder { folder_depth } else { file_depth }
+            });
         let mut text: String = shown.map(|place| place.line(&self.dir, names)).collect();
         if !self.outline.imports.is_empty() {
             let (read, all) = self.sampled;
@@ -193,10 +156,9 @@ impl Map {
 
 impl Place {
     fn line(&self, dir: &RepoPath, names: usize) -> String {
-        let name = if self.depth == 0 {
-            dir.to_string()
-        } else {
-            self.path.rsplit('/').next().unwrap_or_default().to_owned()
+        let mut line = match self.depth {
+            0 => dir.to_string(),
+            _ => self.path.rsplit('/').next().unwrap_or_default().to_owned(),
         };
         let size = match self.bytes {
             0..1_000 => format!("{} B", self.bytes),
@@ -207,22 +169,14 @@ impl Place {
         languages.sort_by_key(|(_, files)| std::cmp::Reverse(**files));
         let languages: String =
             languages.iter().take(3).map(|(language, _)| format!(", {language}")).collect();
-        let facts = if self.is_folder {
-            format!("/ ({}, {size}{languages})", count(self.files, "file"))
-        } else {
-            format!(" ({size})")
+        line += &match self.is_folder {
+            true => format!("/ ({}, {size}{languages})", count(self.files, "file")),
+            false => format!(" ({size})"),
         };
-        let marks: String = self.marks.iter().take(4).map(|mark| format!(" [{mark}]")).collect();
-        let definitions = if names == 0 || self.definitions.is_empty() {
-            String::new()
-        } else {
-            format!(": {}", listing(&self.definitions, names))
-        };
-        format!(
-            "{:indent$}{}\n",
-            "",
-            one_line(&format!("{name}{facts}{marks}{definitions}")),
-            indent = self.depth * 2
-        )
+        line.extend(self.marks.iter().take(4).map(|mark| format!(" [{mark}]")));
+        if names > 0 && !self.definitions.is_empty() {
+            line += &format!(": {}", listing(&self.definitions, names));
+        }
+        format!("{}{}\n", "  ".repeat(self.depth), one_line(&line))
     }
 }

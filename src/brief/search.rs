@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use heck::ToSnakeCase;
 
-use crate::contract::Note;
 use crate::contract::json::{Hit, HitKind};
 use crate::contract::text::listing;
+use crate::contract::{Id, Note};
 use crate::project::Records;
 
 const SATURATION: f64 = 1.2;
@@ -54,37 +54,20 @@ fn stem(mut word: &str) -> String {
 
 /// The best first.
 pub fn search(query: &str, notes: &[Note], records: &Records) -> Vec<Hit> {
-    let finished = records.tasks.values().filter(|task| !task.is_open());
-    let decisions = finished.flat_map(|task| {
-        task.decisions.iter().map(move |decision| {
+    let (mut hits, mut documents) = (Vec::new(), Vec::new());
+    let mut index = |kind, id: &Id, paths: &str, text: String| {
+        documents.push(terms(&format!("{id} {paths} {text}"), false));
+        hits.push(Hit { kind, id: id.clone(), text, score: 0.0 });
+    };
+    for note in notes {
+        index(HitKind::Note, &note.id, &listing(&note.header.paths, usize::MAX), note.text.clone());
+    }
+    for task in records.tasks.values().filter(|task| !task.is_open()) {
+        for decision in &task.decisions {
             let why = decision.why.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
-            Hit {
-                kind: HitKind::Decision,
-                id: task.id.clone(),
-                text: format!("{}{why}", decision.what),
-                score: 0.0,
-            }
-        })
-    });
-    let mut hits: Vec<Hit> = notes
-        .iter()
-        .map(|note| Hit {
-            kind: HitKind::Note,
-            id: note.id.clone(),
-            text: note.text.clone(),
-            score: 0.0,
-        })
-        .chain(decisions)
-        .collect();
-    let paths = notes
-        .iter()
-        .map(|note| listing(&note.header.paths, usize::MAX))
-        .chain(std::iter::repeat(String::new()));
-    let documents: Vec<Vec<String>> = hits
-        .iter()
-        .zip(paths)
-        .map(|(hit, paths)| terms(&format!("{} {paths} {}", hit.id, hit.text), false))
-        .collect();
+            index(HitKind::Decision, &task.id, "", format!("{}{why}", decision.what));
+        }
+    }
 
     let total = documents.len() as f64;
     let mean_length = documents.iter().map(Vec::len).sum::<usize>() as f64 / total;

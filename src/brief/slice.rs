@@ -16,16 +16,13 @@ const MOST_OUTLINED_PINS: usize = 40;
 
 /// What a file offers to others; for one that exports nothing, what it defines.
 pub(super) fn headline(outline: &Outline) -> Vec<&Definition> {
-    let top = || {
-        outline.definitions.iter().filter(|definition| {
-            definition.parent.is_none() || (definition.kind == Kind::Method && definition.public)
-        })
+    let is_shown = |it: &&Definition| {
+        (it.parent.is_none() || (it.kind == Kind::Method && it.public))
+            && !matches!(it.kind, Kind::Test | Kind::Suite | Kind::Field)
     };
-    let is_shown = |definition: &&Definition| {
-        !matches!(definition.kind, Kind::Test | Kind::Suite | Kind::Field)
-    };
-    let public: Vec<_> = top().filter(is_shown).filter(|definition| definition.public).collect();
-    if public.is_empty() { top().filter(is_shown).collect() } else { public }
+    let (public, private): (Vec<_>, _) =
+        outline.definitions.iter().filter(is_shown).partition(|it| it.public);
+    if public.is_empty() { private } else { public }
 }
 
 /// Each source, the first few with their signatures and the project's files that they import.
@@ -35,92 +32,75 @@ pub(super) fn of_sources(
     now: &State,
     outlined: &[&RepoPath],
 ) -> Result<Items<Source>> {
-    let files = Files::new(&project.repo, &now.snapshot);
+    let (repo, files) = (&project.repo, Files::new(&project.repo, &now.snapshot));
     let (resolver, mut budget) = (Resolver::new(&files), 0..MOST_OUTLINED_SOURCES);
-    let mut describe = |path: &RepoPath, source: &mut Source| {
+    let describe = |pattern: &Pattern| {
+        let path = pattern.path();
+        let mut source = Source { path: pattern.to_string(), ..Source::default() };
         let is_wanted = code::language_name(path.as_str()).is_some()
             && !outlined.contains(&path)
             && budget.next().is_some();
-        let Some(bytes) = project
-            .repo
-            .file_bytes(project.repo.entry(&now.snapshot, path)?.filter(|_| is_wanted))?
-        else {
-            return Ok(());
-        };
-        if let Ok(outline) = code::outline(path.as_str(), &bytes) {
-            source.signatures =
-                items(headline(&outline).iter().map(|definition| &definition.signature))
-                    .at_most(MOST_SIGNATURES);
-        }
+        let entry = repo.entry(&now.snapshot, path)?.filter(|_| is_wanted);
+        let Some(bytes) = repo.file_bytes(entry)? else { return Ok(source) };
+        let outline = code::outline(path.as_str(), &bytes);
+        let signatures = outline.iter().flat_map(headline).map(|it| &it.signature);
+        source.signatures = items(signatures).at_most(MOST_SIGNATURES);
         let mut imported = Vec::new();
-        add_new(
-            &mut imported,
-            files.imports(&resolver, path, &bytes)?.into_iter().flat_map(|(_, named)| named),
-        );
+        for (_, named) in files.imports(&resolver, path, &bytes)? {
+            add_new(&mut imported, named);
+        }
         source.imports = items(imported).at_most(MOST_IMPORTS);
-        anyhow::Ok(())
+        Ok(source)
     };
-    let source = |pattern: &Pattern| {
-        let mut source = Source { path: pattern.to_string(), ..Source::default() };
-        describe(pattern.path(), &mut source).map(|()| source)
-    };
-    task.sources.iter().map(source).collect()
+    task.sources.iter().map(describe).collect()
 }
 
 /// The types, fields, signatures and columns that resumed work has to keep.
 pub(super) fn of_pins(project: &Project, list: &List, now: &State) -> Result<Items<Source>> {
-    let (listed, mut sources) = (AssetSet::new(&list.assets), Vec::new());
-    let is_worth_reading = |path: &RepoPath| {
-        code::may_hold_schema(path.as_str())
-            || (code::language_name(path.as_str()).is_some() && !code::is_test_path(path.as_str()))
+    let (repo, listed, mut sources) =
+        (&project.repo, AssetSet::new(&list.assets), Items::default());
+    let is_worth_reading = |path: &str| {
+        code::may_hold_schema(path)
+            || (code::language_name(path).is_some() && !code::is_test_path(path))
     };
-    for (path, pin) in
-        list.pins.iter().filter(|(path, _)| is_worth_reading(path)).take(MOST_OUTLINED_PINS)
-    {
-        let present = || project.repo.file_bytes(project.repo.entry(&now.snapshot, path)?);
-        let Some(bytes) =
-            project.repo.file_bytes(Some(*pin))?.map_or_else(present, |bytes| Ok(Some(bytes)))?
-        else {
-            continue;
-        };
-        let columns = code::schema_created(path.as_str(), &bytes)
-            .into_iter()
-            .filter_map(|item| Some(format!("{}.{}", item.table, item.column?)));
-        let mut signatures: Vec<String> = columns.collect();
-        if let Some(outline) =
-            code::outline(path.as_str(), &bytes).ok().filter(|_| signatures.is_empty())
-        {
-            let is_listed = |name: &str| {
-                listed.covers(&Target::Definition { file: path.clone(), name: name.to_owned() })
+    let pins = list.pins.iter().filter(|(path, _)| is_worth_reading(path.as_str()));
+    for (path, pin) in pins.take(MOST_OUTLINED_PINS) {
+        let present = || repo.file_bytes(repo.entry(&now.snapshot, path)?);
+        let bytes = repo.file_bytes(Some(*pin))?.map_or_else(present, |bytes| Ok(Some(bytes)))?;
+        let Some(bytes) = bytes else { continue };
+        let is_kept = |name: &str| {
+            let holds_it = |asset: &Asset| {
+                matches!(asset, Asset::Definition { file, name: outer }
+                    if file == path && name.starts_with(&format!("{outer}.")))
             };
-            for (at, definition) in outline
-                .definitions
-                .iter()
-                .enumerate()
-                .filter(|(_, definition)| definition.public && definition.kind != Kind::Field)
-            {
-                let is_inside = |asset: &Asset| matches!(asset, Asset::Definition { file, name } if file == path && definition.name.starts_with(&format!("{name}.")));
-                if !is_listed(&definition.name) && !list.assets.iter().any(is_inside) {
-                    continue;
-                }
-                let fields = outline
-                    .definitions
-                    .iter()
-                    .filter(|field| field.parent == Some(at) && field.kind == Kind::Field);
-                let fields: Vec<&str> =
-                    fields.map(|field| field.signature.trim_end_matches([';', ','])).collect();
-                signatures.push(if fields.is_empty() {
-                    definition.signature.clone()
-                } else {
-                    format!("{} {{ {} }}", definition.signature, fields.join("; "))
-                });
-            }
+            listed.covers(&Target::Definition { file: path.clone(), name: name.to_owned() })
+                || list.assets.iter().any(holds_it)
+        };
+        let signatures = items(interface(path.as_str(), &bytes, is_kept));
+        if !signatures.items.is_empty() {
+            sources.items.push(Source { path: path.to_string(), signatures, ..Source::default() });
         }
-        sources.extend((!signatures.is_empty()).then(|| Source {
-            path: path.to_string(),
-            signatures: items(signatures),
-            imports: Items::default(),
-        }));
     }
-    Ok(sources.into_iter().collect())
+    Ok(sources)
+}
+
+/// The columns that a file creates, or else its public definitions, each with its fields.
+fn interface(path: &str, bytes: &[u8], is_kept: impl Fn(&str) -> bool) -> Vec<String> {
+    let created = code::schema_created(path, bytes).into_iter();
+    let columns =
+        Vec::from_iter(created.filter_map(|it| Some(format!("{}.{}", it.table, it.column?))));
+    if !columns.is_empty() {
+        return columns;
+    }
+    let all = code::outline(path, bytes).map_or(Vec::new(), |outline| outline.definitions);
+    let with_fields = |(at, definition): (usize, &Definition)| {
+        let fields = all.iter().filter(|it| it.parent == Some(at) && it.kind == Kind::Field);
+        let fields: Vec<_> = fields.map(|it| it.signature.trim_end_matches([';', ','])).collect();
+        match fields.is_empty() {
+            true => definition.signature.clone(),
+            false => format!("{} {{ {} }}", definition.signature, fields.join("; ")),
+        }
+    };
+    let is_shown = |it: &Definition| it.public && it.kind != Kind::Field && is_kept(&it.name);
+    all.iter().enumerate().filter(|(_, it)| is_shown(it)).map(with_fields).collect()
 }

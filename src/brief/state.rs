@@ -54,20 +54,11 @@ pub(super) fn of_repository(
 
     for source in &task.sources {
         if !project.has(source, now)? {
-            let was = task
-                .inherited
-                .get(source.path())
-                .and_then(|inherited| inherited.0)
-                .or(repo.entry(&then, source.path())?);
-            let moves = find_moves(
-                repo,
-                &Vec::from_iter(was.map(|entry| (source.path(), entry))),
-                &changes,
-            )?;
-            state.lost_sources.items.push(LostSource {
-                path: source.to_string(),
-                moved_to: moves.get(source.path()).map(ToString::to_string),
-            });
+            let path = source.path();
+            let was = task.inherited.get(path).and_then(|it| it.0).or(repo.entry(&then, path)?);
+            let moves = find_moves(repo, was.map(|entry| (path, entry)).as_slice(), &changes)?;
+            let moved_to = moves.get(path).map(ToString::to_string);
+            state.lost_sources.items.push(LostSource { path: source.to_string(), moved_to });
         }
     }
 

@@ -1,251 +1,199 @@
 //! Reads our own brief back exactly, without looking any path up.
 
-use super::ReadOnly;
-use super::cues::{Cue, Stage, cue};
-use super::draft::{Draft, List, append};
-use super::lines::{closes_fence, fence_mark};
-use crate::contract::{Decision, Evidence, Pattern};
+use std::str::{FromStr, Lines};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Goal,
-    Boundaries,
-    ReadOnly,
-    Decisions,
-    Sources,
-    Progress,
-    Evidence,
-    Context,
-    /// Computed afresh for each brief.
-    Computed,
-    /// Computed, and runs to the end whatever headings it quotes.
-    State,
-    Foreign,
-}
+use super::cues::{Cue, cue};
+use super::draft::{Draft, append};
+use super::lines::{closes_fence, fence_mark};
+use super::topic::Topic;
+use super::{Imported, ReadOnly};
+use crate::contract::{Decision, Evidence};
 
 /// The draft, and the lines that someone has added to the brief, under their headings, to be read
 /// as prose. `None` if the text is not a brief of ours.
 pub fn read(text: &str) -> Option<(Draft, String)> {
     static TITLE: Cue = cue!(r"(?m)^# (?:Handoff brief|交接简报) ?[:：] ?\S+ *$");
+    static CUT: Cue = cue!(r"(?m)^- (?:This brief was cut to fit|简报因篇幅有删节)");
     let title = TITLE.find(text)?;
-    let mut reader = Reader { draft: Draft::default(), heading: "", goal: None, is_ours: false };
-    let mut foreign = text[..title.start].to_owned();
-    let (mut part, mut unsaid_heading, mut has_preamble) = (Part::Foreign, None, false);
+    let (mut reader, mut foreign) = (Reader::default(), text[..title.start].to_owned());
+    let (mut unsaid_heading, mut has_preamble) = (None, false);
     let mut lines = text[title.end..].lines();
     while let Some(line) = lines.next() {
-        if part != Part::State
-            && let Some(heading) = line.strip_prefix("## ").or(line.strip_prefix("### "))
-            && (line.starts_with("## ") || !matches!(part, Part::Foreign))
-        {
-            part = reader.open(heading.trim(), part, line.starts_with("### "));
-            (unsaid_heading, has_preamble) = (Some(line), part == Part::ReadOnly);
-            if part != Part::Foreign {
+        let nested = line.strip_prefix("### ").filter(|_| reader.topic != Topic::Unknown);
+        if let Some(heading) = line.strip_prefix("## ").or(nested).map(str::trim) {
+            // This section is computed, and runs to the end whatever headings it quotes.
+            if nested.is_none() && matches!(heading, "State of the repository" | "仓库现状") {
+                reader.draft.count(heading, "recomputed");
+                break;
+            }
+            (reader.heading, reader.topic) = (heading, reader.open(heading, nested.is_some()));
+            has_preamble = reader.topic == Topic::ReadOnly;
+            unsaid_heading = Some(line).filter(|_| reader.topic != Topic::Unknown);
+            if unsaid_heading.is_some() {
                 continue;
             }
-            unsaid_heading = None;
         }
         has_preamble &= !line.starts_with("- ");
-        let is_blank = line.trim().is_empty();
-        if part == Part::Foreign
-            || !(is_blank || has_preamble || reader.line(part, line, &mut lines).is_some())
-        {
-            foreign.extend(
-                unsaid_heading.take().into_iter().chain([line]).flat_map(|line| [line, "\n"]),
-            );
+        let is_read = reader.topic != Topic::Unknown
+            && (line.trim().is_empty() || has_preamble || reader.line(line, &mut lines).is_some());
+        if !is_read {
+            foreign
+                .extend(unsaid_heading.take().into_iter().chain([line]).flat_map(|it| [it, "\n"]));
         }
     }
     let Reader { mut draft, goal, is_ours, .. } = reader;
     draft.result.task.goal.objective = goal.unwrap_or_default();
-    static CUT: Cue = cue!(r"(?m)^- (?:This brief was cut to fit|简报因篇幅有删节)");
-    draft.result.was_cut = CUT.find(text).is_some();
+    draft.result.was_cut = CUT.is_in(text);
     draft.result.read_only.retain(|list| !list.assets.is_empty());
     is_ours.then_some((draft, foreign))
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     draft: Draft,
     heading: &'a str,
+    /// `Stale` for what is computed afresh for each brief, and `Unknown` for what someone added.
+    topic: Topic,
     goal: Option<String>,
     /// Anyone may choose our title, so some line must also have a form that only we write.
     is_ours: bool,
 }
 
-impl<'a> Reader<'a> {
-    fn open(&mut self, heading: &'a str, current: Part, is_nested: bool) -> Part {
+impl Reader<'_> {
+    fn open(&mut self, heading: &str, is_nested: bool) -> Topic {
         static LIST: Cue = cue!(r"^(?:(Read-only|只读)|Resumed|已恢复) ?[:：] ?([^\s(（]+)");
-        self.heading = heading;
-        let part = match (heading, LIST.captures(heading)) {
+        static CANCELLED: Cue = cue!(r"[(（](?:cancelled|已取消)[)）]$");
+        match (heading, LIST.captures(heading)) {
             (_, Some(list)) if list.get(1).is_some() => {
-                static CANCELLED: Cue = cue!(r"[(（](?:cancelled|已取消)[)）]$");
-                self.draft.result.read_only.push(ReadOnly {
-                    id: list[2].parse().ok(),
-                    cancelled: CANCELLED.find(heading).is_some(),
-                    ..ReadOnly::default()
-                });
-                Part::ReadOnly
+                let (id, cancelled) = (list[2].parse().ok(), CANCELLED.is_in(heading));
+                self.draft.result.read_only.push(ReadOnly { id, cancelled, ..ReadOnly::default() });
+                Topic::ReadOnly
             }
-            (_, Some(_)) => Part::Computed,
-            _ if is_nested && current == Part::Computed => return current,
-            _ if is_nested => Part::Foreign,
-            ("Goal" | "目标", _) => Part::Goal,
-            ("Boundaries" | "边界", _) => Part::Boundaries,
-            ("Decisions" | "已定决策", _) => Part::Decisions,
-            ("Sources" | "必读文件", _) => Part::Sources,
-            ("Progress" | "进度", _) => Part::Progress,
-            ("Evidence" | "验证", _) => Part::Evidence,
-            ("Context" | "背景", _) => Part::Context,
-            ("Notes" | "备忘", _) => Part::Computed,
-            ("State of the repository" | "仓库现状", _) => Part::State,
-            _ => Part::Foreign,
-        };
-        if matches!(part, Part::Computed | Part::State) {
-            self.draft.count(heading, "recomputed");
+            (_, None) if is_nested && self.topic == Topic::Stale => Topic::Stale,
+            (_, None) if is_nested => Topic::Unknown,
+            (_, Some(_)) | ("Notes" | "备忘", _) => {
+                self.draft.count(heading, "recomputed");
+                Topic::Stale
+            }
+            ("Goal" | "目标", _) => Topic::Goal,
+            ("Boundaries" | "边界", _) => Topic::Rules,
+            ("Decisions" | "已定决策", _) => Topic::Decisions,
+            ("Sources" | "必读文件", _) => Topic::Sources,
+            ("Progress" | "进度", _) => Topic::Status,
+            ("Evidence" | "验证", _) => Topic::Evidence,
+            ("Context" | "背景", _) => Topic::Notes,
+            _ => Topic::Unknown,
         }
-        part
     }
 
     /// `None` for a line that a brief does not have.
-    fn line(&mut self, part: Part, line: &str, rest: &mut std::str::Lines) -> Option<()> {
+    fn line(&mut self, line: &str, rest: &mut Lines) -> Option<()> {
         let task = &mut self.draft.result.task;
-        let key = match (part, line.strip_prefix("- ")) {
-            (Part::Computed | Part::State, _) => return Some(()),
-            (Part::Goal | Part::Context, _) => {
+        match (self.topic, line.strip_prefix("- ")) {
+            (Topic::Stale, _) => {}
+            (Topic::Goal | Topic::Notes, _) => {
                 let quoted = line.strip_prefix("> ").or(line.strip_prefix('>'))?;
-                let field = if part == Part::Goal { &mut self.goal } else { &mut task.context };
+                let (key, field) = match self.topic {
+                    Topic::Goal => ("goal", &mut self.goal),
+                    _ => ("context", &mut task.context),
+                };
                 let is_first = field.is_none();
                 append(field, "\n", quoted);
                 self.is_ours = true;
-                match (is_first, part) {
-                    (false, _) => return Some(()),
-                    (_, Part::Goal) => "goal",
-                    _ => "context",
+                if is_first {
+                    self.count(key);
                 }
             }
-            (Part::Decisions, Some(what)) => {
+            (Topic::Decisions, Some(what)) => {
                 task.decisions.push(Decision { what: what.to_owned(), why: None });
-                "decisions"
+                self.count("decisions");
             }
-            (Part::Sources, Some(item)) => {
+            (Topic::Sources, Some(item)) => {
                 let (paths, after) = code_spans(item);
-                task.sources.extend(patterns(&paths).filter(|_| after.is_empty())?);
-                "sources"
+                task.sources
+                    .extend(parsed(&paths).filter(|_| after.is_empty() && !paths.is_empty())?);
+                self.count("sources");
             }
-            (Part::Sources, None) => return line.starts_with("  ").then_some(()),
+            (Topic::Sources, None) => line.starts_with("  ").then_some(())?,
             _ => {
                 let (label, value) =
                     line.trim_start().strip_prefix("- ")?.split_once([':', '：'])?;
                 let label = label.replace('（', " (").replace('）', ")").replace("  ", " ");
-                self.labelled(part, &label, value.trim(), rest)?;
+                self.labelled(&label, value.trim(), rest)?;
                 self.is_ours = true;
-                return Some(());
             }
-        };
-        self.draft.count(self.heading, key);
+        }
         Some(())
     }
 
-    fn labelled(
-        &mut self,
-        part: Part,
-        label: &str,
-        value: &str,
-        rest: &mut std::str::Lines,
-    ) -> Option<()> {
-        if let Some(list) =
-            list_of(label).filter(|_| matches!(part, Part::Boundaries | Part::Progress))
-        {
-            self.draft.push(self.heading, list, value);
-            return Some(());
-        }
-        let result = &mut self.draft.result;
-        let (task, text) = (&mut result.task, Some(value.to_owned()));
-        let key = match (part, label) {
-            (Part::Boundaries, "Scope" | "范围") => return Some(()),
-            (Part::Boundaries, "May change" | "可修改") => {
-                let (paths, after) = code_spans(value);
+    fn labelled(&mut self, label: &str, value: &str, rest: &mut Lines) -> Option<()> {
+        let Imported { task, read_only, .. } = &mut self.draft.result;
+        let (text, (spans, after)) = (Some(value.to_owned()), code_spans(value));
+        match (self.topic, label) {
+            (Topic::Rules, "Scope" | "范围") => {}
+            (Topic::Rules, "May change" | "可修改") => {
                 // The budget left only a count of the paths, which is not the same as none.
-                if paths.is_empty()
-                    && after.contains(|c: char| c.is_ascii_digit())
-                    && !after.contains('/')
-                {
-                    return Some(());
+                let is_count = after.contains(|c: char| c.is_ascii_digit()) && !after.contains('/');
+                if !(spans.is_empty() && is_count) {
+                    let is_readable = !spans.is_empty() || !after.contains(['/', '`']);
+                    let write = parsed(&spans).filter(|_| is_readable)?;
+                    task.boundaries.write.get_or_insert_default().extend(write);
+                    self.count("boundaries.write");
                 }
-                let names_nothing = !after.contains(['/', '`']);
-                let write =
-                    if paths.is_empty() && names_nothing { Vec::new() } else { patterns(&paths)? };
-                task.boundaries.write.get_or_insert_default().extend(write);
-                "boundaries.write"
             }
-            (Part::ReadOnly, _) => {
-                let list = result.read_only.last_mut()?;
-                match label {
-                    "Reason" | "原因" => list.reason = text,
-                    "Until" | "恢复条件" => list.until = text,
-                    "Handling" | "处理方式" => list.handling = text,
-                    "Assets" | "资产" => {
-                        let (assets, _) = code_spans(value);
-                        list.assets.extend(
-                            assets
-                                .iter()
-                                .map(|asset| asset.parse().ok())
-                                .collect::<Option<Vec<_>>>()?,
-                        );
-                        assets
-                            .iter()
-                            .for_each(|_| self.draft.count(self.heading, "read-only list"));
-                    }
-                    _ => return None,
-                }
-                return Some(());
+            (Topic::Rules | Topic::Status, _) => {
+                self.draft.push(self.heading, list_of(label)?, value);
             }
-            (Part::Decisions, "Why" | "原因") => {
-                return task.decisions.last_mut().map(|last| last.why = text);
+            (Topic::ReadOnly, "Reason" | "原因") => read_only.last_mut()?.reason = text,
+            (Topic::ReadOnly, "Until" | "恢复条件") => read_only.last_mut()?.until = text,
+            (Topic::ReadOnly, "Handling" | "处理方式") => read_only.last_mut()?.handling = text,
+            (Topic::ReadOnly, "Assets" | "资产") => {
+                read_only.last_mut()?.assets.extend(parsed(&spans)?);
+                spans.iter().for_each(|_| self.count("read-only list"));
             }
-            (Part::Evidence, "Expect" | "预期") => {
-                return task.evidence.last_mut().map(|last| last.expect = text);
-            }
-            (Part::Evidence, "Run" | "运行") => {
-                let run = match code_spans(value) {
-                    (spans, "") if spans.len() == 1 => spans.concat(),
+            (Topic::Decisions, "Why" | "原因") => task.decisions.last_mut()?.why = text,
+            (Topic::Evidence, "Expect" | "预期") => task.evidence.last_mut()?.expect = text,
+            (Topic::Evidence, "Run" | "运行") => {
+                let run = match (&spans[..], after) {
+                    ([command], "") => (*command).to_owned(),
                     _ if value.is_empty() => fenced(rest)?,
                     _ => return None,
                 };
                 task.evidence.push(Evidence { run: Some(run), expect: None });
-                "evidence"
+                self.count("evidence");
             }
-            (Part::Evidence, "Check by hand" | "人工确认") => {
+            (Topic::Evidence, "Check by hand" | "人工确认") => {
                 task.evidence.push(Evidence { run: None, expect: text });
-                "evidence"
+                self.count("evidence");
             }
-            (Part::Evidence, "Review" | "评审") => {
+            (Topic::Evidence, "Review" | "评审") => {
                 task.review = true;
-                "review"
+                self.count("review");
             }
             _ => return None,
-        };
-        self.draft.count(self.heading, key);
+        }
         Some(())
+    }
+
+    fn count(&mut self, key: &'static str) {
+        self.draft.count(self.heading, key);
     }
 }
 
-fn list_of(label: &str) -> Option<List> {
-    Some(match label {
-        "Authorized" | "已授权" => List::Authorized,
-        "Forbidden" | "禁止" => List::Forbidden,
-        "Others at work" | "他人在改" => List::Others,
-        "Remaining" | "待完成" => List::Progress(Stage::Remaining),
-        "Blocked" | "受阻" => List::Progress(Stage::Blocked),
-        _ => match label.split_once('(').map(|(word, proof)| (word.trim_end(), proof))? {
-            ("Done", "claimed)" | "verified)") | ("已完成", "未验证)" | "已验证)") => {
-                List::Progress(Stage::Done)
-            }
-            _ => return None,
-        },
-    })
+fn list_of(label: &str) -> Option<Topic> {
+    static DONE: Cue = cue!(r"^(?:Done\s*\((?:claimed|verified)|已完成\s*\([未已]验证)\)$");
+    match label {
+        "Authorized" | "已授权" => Some(Topic::Authorized),
+        "Forbidden" | "禁止" => Some(Topic::Forbidden),
+        "Others at work" | "他人在改" => Some(Topic::Others),
+        "Remaining" | "待完成" => Some(Topic::Remaining),
+        "Blocked" | "受阻" => Some(Topic::Blocked),
+        _ => DONE.is_in(label).then_some(Topic::Done),
+    }
 }
 
-fn patterns(paths: &[&str]) -> Option<Vec<Pattern>> {
-    paths.iter().map(|path| path.parse().ok()).collect::<Option<_>>().filter(|_| !paths.is_empty())
+fn parsed<T: FromStr>(spans: &[&str]) -> Option<Vec<T>> {
+    spans.iter().map(|span| span.parse().ok()).collect()
 }
 
 /// The contents of the code spans that the text starts with, and what follows them.
@@ -263,7 +211,7 @@ fn code_spans(mut text: &str) -> (Vec<&str>, &str) {
 }
 
 /// Takes the fenced block that comes next, if one does, without its indent.
-fn fenced(lines: &mut std::str::Lines) -> Option<String> {
+fn fenced(lines: &mut Lines) -> Option<String> {
     let mut ahead = lines.clone();
     let opening = ahead.find(|line| !line.trim().is_empty())?;
     let mark = fence_mark(opening)?;

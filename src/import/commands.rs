@@ -70,10 +70,7 @@ pub fn in_fence(body: &str, files: &Files) -> (Vec<Evidence>, bool) {
                 (Some(folder), None) => format!("cd {folder} && {command}"),
                 _ => command.to_owned(),
             };
-            checks.push(Evidence {
-                run: Some(run),
-                expect: has_words(comment).then(|| comment.to_owned()),
-            });
+            checks.push(evidence(&run, comment));
         } else {
             only_checks = false;
         }
@@ -93,24 +90,22 @@ pub fn in_sentence(text: &str) -> Vec<Evidence> {
     for clause in cues::clauses(text) {
         let words = &text[clause.clone()];
         let banned_from = cues::BAN.find(words).map_or(words.len(), |ban| ban.start);
-        let checks =
-            candidates(words).filter(|(at, command)| at.start < banned_from && is_check(command));
-        found.extend(
-            checks.map(|(at, command)| (clause.start + at.start..clause.start + at.end, command)),
-        );
+        for (at, command) in candidates(words) {
+            if at.start < banned_from && is_check(command) {
+                found.push((clause.start + at.start..clause.start + at.end, command));
+            }
+        }
     }
     let mut expect = match found.as_slice() {
         [(at, _)] if LEAD_IN.is_in(&text[..at.start]) => text[at.end..]
             .trim_start_matches(|c: char| c.is_whitespace() || "，,；;:：—–-→*".contains(c)),
         _ => text,
     };
-    let evidence = |(_, command): (_, &str)| Evidence {
-        run: Some(command.to_owned()),
-        expect: Some(tidy(std::mem::take(&mut expect)))
-            .filter(|text| has_words(text))
-            .map(str::to_owned),
-    };
-    found.into_iter().map(evidence).collect()
+    found.iter().map(|(_, command)| evidence(command, tidy(std::mem::take(&mut expect)))).collect()
+}
+
+fn evidence(run: &str, expect: &str) -> Evidence {
+    Evidence { run: Some(run.to_owned()), expect: has_words(expect).then(|| expect.to_owned()) }
 }
 
 /// Whether the sentence is about a command, be it a check or not.

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::topic::Topic;
+
 /// A pattern that is compiled on first use. In it, `\b` is a boundary of ASCII words, which is
 /// faster than the Unicode kind and also holds between English and Chinese.
 pub struct Cue(LazyLock<Option<Regex>>);
@@ -42,6 +44,11 @@ impl Cue {
     pub fn all<'t>(&self, text: &'t str) -> impl Iterator<Item = Captures<'t>> {
         self.0.iter().flat_map(move |regex| regex.captures_iter(text))
     }
+}
+
+/// The topic of the first cue that is in the text.
+pub fn first_in(text: &str, cues: &[(&Cue, Topic)]) -> Option<Topic> {
+    cues.iter().find(|(cue, _)| cue.is_in(text)).map(|(_, topic)| *topic)
 }
 
 /// Forbids anything at all.
@@ -94,13 +101,6 @@ pub static NOTHING: Cue = cue!(
     r"[^\p{L}\p{N}]*$",
 );
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
-    Done,
-    Remaining,
-    Blocked,
-}
-
 static STAGE_WORD: Cue = cue!(
     r"(?i)^[^\p{L}\[]*(?:(done|completed?|finished|fixed|shipped|resolved|已完成|完成|已修[复復]|已解[决決])|",
     r"(blocked|受阻|阻塞)|",
@@ -108,45 +108,45 @@ static STAGE_WORD: Cue = cue!(
     r"[^\p{L}\p{N}]*$",
 );
 
-fn stage_word(text: &str) -> Option<Stage> {
+/// The stage, if the text is a status and nothing that it could be the status of.
+pub fn stage_word(text: &str) -> Option<Topic> {
     let found = STAGE_WORD.captures(text.trim_start_matches(['[', '【']))?;
-    let stages = [(1, Stage::Done), (2, Stage::Blocked), (3, Stage::Remaining)];
-    stages.into_iter().find(|(group, _)| found.get(*group).is_some()).map(|(_, stage)| stage)
-}
-
-/// Whether the text is a status and nothing that it could be the status of.
-pub fn is_only_a_stage(text: &str) -> bool {
-    stage_word(text).is_some()
+    let mut stages = (1..).zip([Topic::Done, Topic::Blocked, Topic::Remaining]);
+    stages.find_map(|(group, stage)| found.get(group).and(Some(stage)))
 }
 
 /// A checkbox's state and the text after it.
-pub fn checkbox(text: &str) -> Option<(Stage, &str)> {
+fn checkbox(text: &str) -> Option<(Topic, &str)> {
     let (mark, rest) = text.strip_prefix('[')?.split_at_checked(2)?;
     let stage = match mark {
-        "x]" | "X]" => Stage::Done,
-        " ]" | "~]" | "/]" | "-]" => Stage::Remaining,
+        "x]" | "X]" => Topic::Done,
+        " ]" | "~]" | "/]" | "-]" => Topic::Remaining,
         _ => return None,
     };
     (!rest.starts_with('(')).then_some((stage, rest.trim_start()))
 }
 
+pub fn without_checkbox(text: &str) -> &str {
+    checkbox(text).map_or(text, |(_, rest)| rest)
+}
+
 /// The stage that an item is marked with: by a checkbox, a symbol or a status word set apart.
-pub fn marked_stage(text: &str) -> Option<Stage> {
+pub fn marked_stage(text: &str) -> Option<Topic> {
     let symbol = |c| match c {
-        '✅' | '✔' | '✓' | '☑' => Some(Stage::Done),
-        '⬜' | '☐' | '⏳' | '🚧' | '🔄' | '🔲' | '❌' => Some(Stage::Remaining),
-        '⛔' | '🚫' => Some(Stage::Blocked),
+        '✅' | '✔' | '✓' | '☑' => Some(Topic::Done),
+        '⬜' | '☐' | '⏳' | '🚧' | '🔄' | '🔲' | '❌' => Some(Topic::Remaining),
+        '⛔' | '🚫' => Some(Topic::Blocked),
         _ => None,
     };
     let apart = text.split([':', '：', '—', '–', '(', ')', '（', '）', ']', '】']);
     let stages = apart.flat_map(|part| part.split(" - ")).filter_map(stage_word);
     // Where marks disagree, the item is not done.
-    let marks = || stages.chain(text.chars().filter_map(symbol)).max_by_key(|stage| *stage as u8);
+    let marks = || stages.chain(text.chars().filter_map(symbol)).max();
     checkbox(text).map(|(stage, _)| stage).or_else(marks)
 }
 
 /// The stage that a sentence of a status report describes.
-pub fn told_stage(text: &str) -> Option<Stage> {
+pub fn told_stage(text: &str) -> Option<Topic> {
     static BLOCKED: Cue = cue!(r"(?i)\b(blocked|waiting (on|for))\b|受阻|阻塞|卡在|等待");
     static REMAINING: Cue = cue!(
         r"(?i)(\bnot|n['’]t|\bnothing|\bnever)( [a-z]+){0,2} (done|started|implemented|complete|finished|built|written|tested|merged|",
@@ -159,8 +159,10 @@ pub fn told_stage(text: &str) -> Option<Stage> {
         r"^[a-z]+( [0-9.]+)? completed? *([(:.,—]|$)|",
         r"^(done|completed|finished|implemented|added|fixed)\b|已[经經]?(完成|[实實][现現]|合[并併]|上[线線]|修[复復]|通[过過])|完成[。；;，,]?$",
     );
-    let cues = [(&BLOCKED, Stage::Blocked), (&REMAINING, Stage::Remaining), (&DONE, Stage::Done)];
-    cues.into_iter().find(|(cue, _)| cue.is_in(text)).map(|(_, stage)| stage)
+    first_in(
+        text,
+        &[(&BLOCKED, Topic::Blocked), (&REMAINING, Topic::Remaining), (&DONE, Topic::Done)],
+    )
 }
 
 /// The sentences and clauses of a text, each with its closing punctuation. A comma divides only
@@ -193,11 +195,8 @@ pub fn clauses(text: &str) -> Vec<Range<usize>> {
 }
 
 /// Divides a text where its clauses change in kind. A clause of no kind stays with its sentence.
-pub fn divide<K: PartialEq + Copy>(
-    text: &str,
-    kind_of: impl Fn(&str) -> Option<K>,
-) -> Vec<(Option<K>, &str)> {
-    let mut runs: Vec<(Option<K>, Range<usize>)> = Vec::new();
+pub fn divide(text: &str, kind_of: impl Fn(&str) -> Option<Topic>) -> Vec<(Option<Topic>, &str)> {
+    let mut runs: Vec<(Option<Topic>, Range<usize>)> = Vec::new();
     for clause in clauses(text) {
         let kind = kind_of(text[clause.clone()].trim());
         let same_sentence = text[..clause.start].ends_with(['，', ',']);

@@ -3,21 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use super::cues::Stage;
+use super::topic::Topic;
 use super::{Imported, Placement};
 use crate::contract::text::one_line;
 use crate::contract::{Asset, AssetSet, Pattern};
 
 const MAX_HEADING_CHARS: usize = 40;
-
-/// The fields that are lists of sentences.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum List {
-    Authorized,
-    Forbidden,
-    Others,
-    Progress(Stage),
-}
 
 #[derive(Default)]
 pub struct Draft {
@@ -40,20 +31,21 @@ impl Draft {
         }
     }
 
-    pub fn push(&mut self, heading: &str, list: List, text: &str) {
+    /// Adds a sentence to the topic's list, and says whether it has one.
+    pub fn push(&mut self, heading: &str, topic: Topic, text: &str) -> bool {
         let task = &mut self.result.task;
-        let (key, items) = match list {
-            List::Authorized => ("goal.authorized", &mut task.goal.authorized),
-            List::Forbidden => ("goal.forbidden", &mut task.goal.forbidden),
-            List::Others => ("boundaries.others", &mut task.boundaries.others),
-            List::Progress(Stage::Done) => ("progress.done", &mut task.progress.done),
-            List::Progress(Stage::Remaining) => {
-                ("progress.remaining", &mut task.progress.remaining)
-            }
-            List::Progress(Stage::Blocked) => ("progress.blocked", &mut task.progress.blocked),
+        let (key, items) = match topic {
+            Topic::Authorized => ("goal.authorized", &mut task.goal.authorized),
+            Topic::Forbidden => ("goal.forbidden", &mut task.goal.forbidden),
+            Topic::Others => ("boundaries.others", &mut task.boundaries.others),
+            Topic::Done => ("progress.done", &mut task.progress.done),
+            Topic::Remaining => ("progress.remaining", &mut task.progress.remaining),
+            Topic::Blocked => ("progress.blocked", &mut task.progress.blocked),
+            _ => return false,
         };
         items.push(text.to_owned());
         self.count(heading, key);
+        true
     }
 
     /// Adds a line to the context, after an empty one if it starts a paragraph.

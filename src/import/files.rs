@@ -11,16 +11,17 @@ const MAX_GLOBS: usize = 100;
 /// Matching backtracks once for each wildcard.
 const MAX_WILDCARDS: usize = 5;
 
+#[derive(Default)]
 pub struct Files<'a> {
-    around: &'a Surroundings<'a>,
+    around: Surroundings<'a>,
     /// Each ending of a file's or folder's path, with that path if only one has it.
     endings: OnceCell<HashMap<&'a str, Option<&'a str>>>,
     globs: RefCell<HashMap<Pattern, bool>>,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(around: &'a Surroundings<'a>) -> Self {
-        Self { around, endings: OnceCell::new(), globs: RefCell::default() }
+    pub fn new(around: Surroundings<'a>) -> Self {
+        Self { around, ..Self::default() }
     }
 
     pub fn is_document(&self, pattern: &Pattern) -> bool {

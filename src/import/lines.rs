@@ -153,33 +153,27 @@ fn label(text: &str) -> Option<Label> {
 
 /// Divides a line that holds several labels, one of which is known.
 pub fn split_labels(line: &str) -> Vec<&str> {
+    const BETWEEN: [char; 3] = [' ', '|', '·'];
     static NEXT: Cue = cue!(
         r"[\s|·](\*\*([^*:：]{1,40})(?:[:：]\*\*|\*\*[:：]))|",
         r"[；;。]\s*((?:\d[.、]\s*)?([^\s:：；;。，,`]{2,20})[:：])",
     );
-    let mut starts = vec![0];
-    let mut known_before = None;
-    for found in NEXT.all(line) {
+    let mut labels = NEXT.all(line).peekable();
+    let first = labels.peek().map(|_| Node::of_line(line)).filter(|node| !node.is_heading());
+    let Some(first) = first.and_then(|node| node.label) else { return vec![line] };
+    let (mut pieces, mut start, mut before) = (Vec::new(), 0, first.meaning.is_some());
+    for found in labels {
         let mut groups = found.iter().skip(1).flatten();
         let (Some(whole), Some(name)) = (groups.next(), groups.next()) else { continue };
-        let first = || Node::of_line(line);
-        let before = match known_before {
-            Some(known) => known,
-            None if first().label.is_none() || first().is_heading() => break,
-            None => first().meaning().is_some(),
-        };
         let known = headings::of_label(name.as_str()).is_some();
-        let bold = found.get(1).is_some();
-        let divides = if bold { known || before } else { known && before };
-        let opens_line = starts.len() == 1 && !line[..whole.start()].contains([':', '：']);
-        known_before = Some(if divides && !opens_line { known } else { before });
-        starts.extend((divides && !opens_line).then_some(whole.start()));
+        let divides = if found.get(1).is_some() { known || before } else { known && before };
+        if divides && (start > 0 || line[..whole.start()].contains([':', '：'])) {
+            pieces.push(line[start..whole.start()].trim_end_matches(BETWEEN));
+            (start, before) = (whole.start(), known);
+        }
     }
-    let ends = starts.iter().skip(1).copied().chain([line.len()]);
-    let pieces = starts.iter().zip(ends).map(|(start, end)| &line[*start..end]);
+    pieces.push(if start > 0 { line[start..].trim_end_matches(BETWEEN) } else { line });
     pieces
-        .map(|piece| if starts.len() > 1 { piece.trim_end_matches([' ', '|', '·']) } else { piece })
-        .collect()
 }
 
 pub fn unquoted(line: &str) -> &str {

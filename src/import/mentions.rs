@@ -12,6 +12,7 @@ const MAX_WORD_BYTES: usize = 2000;
 /// How many changes of script or brackets one bare name may span.
 const MAX_PIECES: usize = 12;
 const MAX_EXPANSIONS: usize = 32;
+const AFTER_FOLDER: &str = ")]目下和与及的中里内";
 
 #[derive(Debug, Clone)]
 pub struct Mention {
@@ -65,6 +66,11 @@ pub fn find(text: &str, files: &Files) -> Vec<Mention> {
     finder.found
 }
 
+/// Whether the text begins with the first of these paths.
+pub fn opens(text: &str, mentions: &[Mention]) -> bool {
+    mentions.first().is_some_and(|first| !has_words(&text[..first.at.start]))
+}
+
 /// Whether the text says anything besides listing these paths.
 pub fn says_more(text: &str, mentions: &[Mention]) -> bool {
     let mut done = 0;
@@ -105,29 +111,23 @@ impl Finder<'_, '_> {
     /// run of pieces that resolves is the name.
     fn word(&mut self, start: usize, word: &str) {
         static PIECE: Cue = cue!(r"[\[\]()]|[[:ascii:]&&[^\[\]()]]+|[^[:ascii:]]+");
-        let pieces: Vec<_> = PIECE.all(word).map(|piece| piece.get_match().range()).collect();
-        let mut first = 0;
-        while let Some(piece) = pieces.get(first) {
-            let mut lasts = (first..pieces.len().min(first + MAX_PIECES)).rev();
-            let last = lasts.find(|last| {
-                let (name, after) = word[piece.start..].split_at(pieces[*last].end - piece.start);
-                // The folder at the start of a missing file's path is not what was named.
-                let cut_short = name.ends_with('/')
-                    && !after.is_empty()
-                    && !after.starts_with([
-                        ')', ']', '目', '下', '和', '与', '及', '的', '中', '里', '内',
-                    ]);
-                !cut_short
-                    && self.take(
-                        start + piece.start..start + pieces[*last].end,
-                        unadorned(name),
-                        Setting::Bare,
-                    )
-            });
-            if last.is_none() {
-                self.miss(start + piece.start..start + piece.end, unadorned(&word[piece.clone()]));
+        let cuts: Vec<_> = PIECE.all(word).map(|piece| piece.get_match().end()).collect();
+        let mut from = 0;
+        for (index, &next) in cuts.iter().enumerate() {
+            if next <= from {
+                continue;
             }
-            first = last.unwrap_or(first) + 1;
+            let end = cuts[index..].iter().copied().take(MAX_PIECES).rfind(|&end| {
+                let (name, after) = (&word[from..end], &word[end..]);
+                // The folder at the start of a missing file's path is not what was named.
+                let cut_short =
+                    name.ends_with('/') && after.starts_with(|c| !AFTER_FOLDER.contains(c));
+                !cut_short && self.take(start + from..start + end, unadorned(name), Setting::Bare)
+            });
+            if end.is_none() {
+                self.miss(start + from..start + next, unadorned(&word[from..next]));
+            }
+            from = end.unwrap_or(next);
         }
     }
 
@@ -187,13 +187,11 @@ fn expand_braces(name: &str) -> Vec<String> {
         && let Some((choices, after)) = after.split_once('}')
         && choices.contains(',')
     {
-        let each = |name: &String| {
-            choices
-                .split(',')
-                .map(|choice| format!("{name}{before}{}", choice.trim()))
-                .collect::<Vec<_>>()
-        };
-        names = names.iter().flat_map(each).collect();
+        let endings = || choices.split(',').map(|choice| [before, choice.trim()].concat());
+        names = names
+            .iter()
+            .flat_map(|name| endings().map(move |end| format!("{name}{end}")))
+            .collect();
         if names.len() > MAX_EXPANSIONS {
             return Vec::new();
         }

@@ -16,6 +16,7 @@ mod place;
 mod record;
 #[cfg(test)]
 mod tests;
+mod topic;
 
 pub use record::read_record;
 
@@ -24,7 +25,7 @@ use crate::contract::{Asset, Id, Pattern, Problem, RepoPath, Task};
 pub const MAX_DOCUMENT_BYTES: usize = 1 << 20;
 
 /// The repository that a document's names are looked up in.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Surroundings<'a> {
     /// Every file that is tracked, or untracked and not ignored, sorted.
     pub files: &'a [RepoPath],
@@ -70,9 +71,8 @@ pub struct Placement {
 /// Reads a decoded document. Text that fits no other field is kept in the task's `context`.
 pub fn read(text: &str, around: &Surroundings) -> Result<Imported, Problem> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let (mut draft, prose) = brief::read(&text).unwrap_or_else(|| (draft::Draft::default(), text));
-    place::place(&outline::parse(&prose), &files::Files::new(around), &mut draft);
-    let imported = draft.finish();
+    let (draft, prose) = brief::read(&text).unwrap_or_else(|| (draft::Draft::default(), text));
+    let imported = place::place(&outline::parse(&prose), files::Files::new(*around), draft);
     let nothing = Task { context: imported.task.context.clone(), ..Task::default() };
     if imported.task == nothing && imported.read_only.is_empty() && imported.warned.is_empty() {
         return Err(Problem::NothingRecognised);

@@ -47,7 +47,7 @@ pub fn parse(text: &str) -> Vec<Node> {
         }
         rest = &rest[used..];
     }
-    tree.close_while(|_| true);
+    tree.close_to(0);
     tree.roots
 }
 
@@ -123,17 +123,14 @@ fn table(lines: &[&str]) -> Node {
             }
             _ => (*cell).clone(),
         };
-        table.children.push(match filled.as_slice() {
-            [(_, key), (_, value)]
-                if headings::of_label(key).is_some_and(|key| !key.weak || columns.len() <= 3) =>
-            {
+        let is_label =
+            |key| headings::of_label(key).is_some_and(|it| !it.weak || columns.len() <= 3);
+        let sentence: Vec<_> = filled.iter().enumerate().map(named).collect();
+        table.children.push(match filled[..] {
+            [(_, key), (_, value)] if is_label(key) => {
                 Node::item(Shape::Row, raw, &format!("{key}: {value}"))
             }
-            _ => Node::new(
-                Shape::Row,
-                raw,
-                &filled.iter().enumerate().map(named).collect::<Vec<_>>().join(" — "),
-            ),
+            _ => Node::new(Shape::Row, raw, &sentence.join(" — ")),
         });
     }
     table
@@ -151,19 +148,16 @@ struct Tree {
 
 impl Tree {
     fn close_while(&mut self, ends: impl Fn(&Node) -> bool) {
-        while let Some(node) = self.open.pop_if(|open| ends(open)) {
-            self.attach(node);
+        while self.open.last().is_some_and(&ends) {
+            self.close_to(self.open.len() - 1);
         }
     }
 
     fn close_to(&mut self, depth: usize) {
         while self.open.len() > depth {
-            self.open.pop().into_iter().for_each(|node| self.attach(node));
+            let node = self.open.pop();
+            self.open.last_mut().map_or(&mut self.roots, |it| &mut it.children).extend(node);
         }
-    }
-
-    fn attach(&mut self, node: Node) {
-        self.open.last_mut().map_or(&mut self.roots, |parent| &mut parent.children).push(node);
     }
 
     fn add(&mut self, mut node: Node) {
@@ -205,19 +199,16 @@ impl Tree {
     fn add_tag(&mut self, line: &str, closed: &HashSet<&str>) -> bool {
         static TAG: Cue = cue!(r"^<(/?)([a-z][a-z_-]*)>(?:([^<]*)</([a-z_-]+)>)?$");
         let Some(found) = TAG.captures(line.trim()) else { return false };
-        let name = &found[2];
-        let too_deep = found[1].is_empty() && self.open.len() > MAX_DEPTH / 2;
-        if too_deep
-            || !closed.contains(name)
-            || found.get(4).is_some_and(|closing| closing.as_str() != name)
-        {
+        let (name, opens, content) = (&found[2], found[1].is_empty(), found.get(3));
+        let is_mismatched = found.get(4).is_some_and(|closing| closing.as_str() != name);
+        if is_mismatched || !closed.contains(name) || (opens && self.open.len() > MAX_DEPTH / 2) {
             return false;
         }
-        if found[1].is_empty() {
+        if opens {
             self.add(Node::heading(Shape::Tag, &format!("<{name}>"), name));
         }
-        found.get(3).into_iter().for_each(|text| self.add(Node::of_line(text.as_str())));
-        if !found[1].is_empty() || found.get(3).is_some() {
+        content.into_iter().for_each(|text| self.add(Node::of_line(text.as_str())));
+        if !opens || content.is_some() {
             let opened =
                 self.open.iter().rposition(|open| open.shape == Shape::Tag && open.text == name);
             let Some(depth) = opened else { return false };

@@ -26,9 +26,8 @@ pub struct Definition {
     pub name: String,
     pub kind: Kind,
     pub public: bool,
-    /// The lines of `range`.
+    /// Where `range` starts.
     pub line: usize,
-    pub end_line: usize,
     /// Bytes of the input, with the export keyword, decorators and attached comments.
     pub range: Range<usize>,
     /// One line, without the body.

@@ -25,7 +25,7 @@ pub struct Extent<'t> {
     /// The comments directly above it.
     pub comments: Vec<Node<'t>>,
     pub range: Range<usize>,
-    pub lines: (usize, usize),
+    pub line: usize,
 }
 
 impl<'t> Extent<'t> {
@@ -62,9 +62,8 @@ impl<'t> Extent<'t> {
             }
             first = above;
         }
-        let last = last_token(outer);
-        let lines = (line_of(first), last.end_position().row + 1);
-        Self { outer, shared, nodes, comments, range: first.start_byte()..last.end_byte(), lines }
+        let range = first.start_byte()..last_token(outer).end_byte();
+        Self { outer, shared, nodes, comments, range, line: line_of(first) }
     }
 
     /// The words before the name, without decorators or comments.

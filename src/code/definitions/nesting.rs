@@ -118,19 +118,9 @@ fn entry<'t>(
         extent.signature(syntax, (rules.body_start)(syntax, node))
     };
     let kind = kind(rules, role, node, parent.map(|(_, parent)| parent.kind));
-    let ((line, end_line), range, parent) =
-        (extent.lines, extent.range.clone(), parent.map(|(at, _)| at));
+    let (line, range, parent) = (extent.line, extent.range.clone(), parent.map(|(at, _)| at));
     Some(Entry {
-        definition: Definition {
-            name,
-            kind,
-            public: false,
-            line,
-            end_line,
-            range,
-            signature,
-            parent,
-        },
+        definition: Definition { name, kind, public: false, line, range, signature, parent },
         keywords: extent.keywords(syntax, name_node),
         implements_trait: found.get("trait").is_some(),
         short,

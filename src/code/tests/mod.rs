@@ -31,3 +31,10 @@ fn check<'a, C: Debug, G: Debug + PartialEq<W>, W: Debug>(
 fn listed(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
 }
+
+/// The text before and after an edit, which is marked in it as `«before¦after»`.
+fn versions(marked: &str) -> [Vec<u8>; 2] {
+    let pieces = marked.split(['«', '»']).map(|it| it.split_once('¦').unwrap_or((it, it)));
+    let (before, after): (String, String) = pieces.unzip();
+    [before.into(), after.into()]
+}

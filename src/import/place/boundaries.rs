@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashSet};
 use super::{Piece, Placer};
 use crate::contract::{Asset, AssetSet, Pattern};
 use crate::import::cues::{self, Cue, cue, tidy};
-use crate::import::draft::{List, append};
-use crate::import::headings::Topic;
+use crate::import::draft::append;
 use crate::import::lines::Shape;
 use crate::import::mentions::{self, Mention};
+use crate::import::topic::Topic;
 
 /// The paths that a ban is about, in the clauses that `is_ban` picks by their position among those
 /// that name any. Paths in an exception, an alternative or an explanation are left out.
@@ -56,27 +56,21 @@ pub fn banned<'m>(
     banned
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Rule {
-    Sentence(List),
-    MayChange,
-}
-
-fn rule_of(clause: &str) -> Option<Rule> {
+fn rule_of(clause: &str) -> Option<Topic> {
     let rules = [
-        (&cues::BAN, Rule::Sentence(List::Forbidden)),
-        (&cues::HANDS_OFF, Rule::Sentence(List::Forbidden)),
-        (&cues::MAY_CHANGE, Rule::MayChange),
-        (&cues::OTHERS, Rule::Sentence(List::Others)),
-        (&cues::PERMISSION, Rule::Sentence(List::Authorized)),
+        (&cues::BAN, Topic::Forbidden),
+        (&cues::HANDS_OFF, Topic::Forbidden),
+        (&cues::MAY_CHANGE, Topic::Write),
+        (&cues::OTHERS, Topic::Others),
+        (&cues::PERMISSION, Topic::Authorized),
     ];
-    rules.into_iter().find(|(cue, _)| cue.is_in(clause)).map(|(_, rule)| rule)
+    cues::first_in(clause, &rules)
 }
 
-impl Placer<'_, '_> {
+impl Placer<'_> {
     /// The paths in a text that is meant to list paths, so that a miss is worth reporting.
     fn listed_paths(&mut self, text: &str) -> Vec<Mention> {
-        let found = mentions::find(text, self.files);
+        let found = mentions::find(text, &self.files);
         let missed = found.iter().filter(|mention| mention.asset().is_none());
         self.draft.result.unresolved.extend(missed.map(|mention| mention.name.clone()));
         found
@@ -85,9 +79,8 @@ impl Placer<'_, '_> {
     pub(super) fn sources(&mut self, piece: Piece) -> bool {
         let found = self.listed_paths(piece.text);
         let only_paths = !mentions::says_more(piece.text, &found);
-        for (position, path) in
-            found.into_iter().enumerate().filter_map(|(at, mention)| Some((at, mention.pattern?)))
-        {
+        for (position, mention) in found.into_iter().enumerate() {
+            let Some(path) = mention.pattern else { continue };
             // A folder in a file tree, or in a file's description, is only where things are.
             let is_subject = only_paths || (position == 0 && piece.node.shape != Shape::Fence);
             if (is_subject || self.files.is_file(path.path())) && !self.files.is_document(&path) {
@@ -101,40 +94,23 @@ impl Placer<'_, '_> {
     pub(super) fn read_only(&mut self, piece: Piece) -> bool {
         let Piece { node, text, section } = piece;
         let found = self.listed_paths(text);
-        let parent = self
-            .trail
-            .iter()
-            .rev()
-            .nth(1)
-            .filter(|parent| parent.is_listed() && !parent.is_title());
-        let explains_parent = parent.is_some()
-            && found.first().is_none_or(|first| cues::has_words(&text[..first.at.start]));
+        let is_nested = matches!(self.trail[..], [.., up, _] if up.is_listed() && !up.is_title());
+        let explains_parent = is_nested && !mentions::opens(text, &found);
+        let lists_paths = |clause: &str| {
+            let found = mentions::find(clause, &self.files);
+            mentions::opens(clause, &found)
+                && (node.shape == Shape::Fence || !mentions::says_more(clause, &found))
+        };
         let is_ban = |position, clause: &str| {
-            let opens_with_path = || {
-                mentions::find(clause, self.files)
-                    .first()
-                    .is_some_and(|first| !cues::has_words(&clause[..first.at.start]))
-            };
-            let is_entry = || {
-                opens_with_path()
-                    && (node.shape == Shape::Fence
-                        || !mentions::says_more(clause, &mentions::find(clause, self.files)))
-            };
-            (position == 0 && !explains_parent) || cues::HANDS_OFF.is_in(clause) || is_entry()
+            (position == 0 && !explains_parent)
+                || cues::HANDS_OFF.is_in(clause)
+                || lists_paths(clause)
         };
         let assets: Vec<_> =
             banned(text, &found, is_ban).into_iter().filter_map(Mention::asset).collect();
-        if assets.is_empty()
-            && !explains_parent
-            && !node.is_title()
-            && (node.is_listed() || text != node.text)
-        {
-            self.draft.push(
-                &section.heading,
-                List::Forbidden,
-                &format!("{}: {}", section.heading, tidy(text)),
-            );
-            return true;
+        if assets.is_empty() && !explains_parent && piece.is_entry() {
+            let ban = format!("{}: {}", section.heading, tidy(text));
+            return self.draft.push(&section.heading, Topic::Forbidden, &ban);
         }
         assets.iter().for_each(|_| self.draft.count(&section.heading, "read-only list"));
         let all_locked = assets.len() == found.len();
@@ -147,15 +123,13 @@ impl Placer<'_, '_> {
         let colon = if piece.section.heading.is_ascii() { ": " } else { "：" };
         let paused = [&piece.section.heading, colon, piece.text].concat();
         let (field, text) = match piece.section.topic {
-            Some(Topic::Until) => (&mut self.list.until, piece.text),
-            Some(Topic::Handling) => (&mut self.list.handling, piece.text),
-            Some(Topic::PausedWork) => (&mut self.list.reason, paused.as_str()),
+            Topic::Until => (&mut self.list.until, piece.text),
+            Topic::Handling => (&mut self.list.handling, piece.text),
+            Topic::PausedWork => (&mut self.list.reason, paused.as_str()),
             _ => (&mut self.list.reason, piece.text),
         };
         append(field, "; ", tidy(text));
-        self.list_text.extend(
-            self.trail.last().map(|node| (piece.section.heading.clone(), node.raw.as_str())),
-        );
+        self.list_text.push((piece.section.heading.clone(), piece.node.raw.clone()));
         true
     }
 
@@ -164,21 +138,17 @@ impl Placer<'_, '_> {
         let Some(write) = &self.draft.result.task.boundaries.write else { return };
         let writable = AssetSet::of_patterns(write);
         let paths: BTreeSet<_> = write.iter().map(Pattern::path).collect();
-        let assets: Vec<_> = std::mem::take(&mut self.list.assets);
         let mut seen = HashSet::new();
-        for asset in assets.iter().filter(|asset| seen.insert(*asset)) {
-            match asset {
-                Asset::Path(area)
-                    if !self.files.is_file(area.path())
-                        && paths.iter().any(|path| *path != area.path() && area.covers(path)) =>
-                {
-                    let others = self
-                        .files
-                        .under(&area.base())
-                        .filter(|file| area.covers(file) && !writable.covers_file(file));
-                    self.list.assets.extend(others.map(Asset::file));
-                }
-                _ => self.list.assets.push(asset.clone()),
+        for asset in std::mem::take(&mut self.list.assets).iter().filter(|it| seen.insert(*it)) {
+            if let Asset::Path(area) = asset
+                && !self.files.is_file(area.path())
+                && paths.iter().any(|path| *path != area.path() && area.covers(path))
+            {
+                let inside = self.files.under(&area.base()).filter(|file| area.covers(file));
+                let others = inside.filter(|file| !writable.covers_file(file));
+                self.list.assets.extend(others.map(Asset::file));
+            } else {
+                self.list.assets.push(asset.clone());
             }
         }
     }
@@ -189,7 +159,7 @@ impl Placer<'_, '_> {
         for (heading, raw) in std::mem::take(&mut self.list_text) {
             self.draft.count(&heading, if has_assets { "read-only list" } else { "context" });
             if !has_assets {
-                self.draft.keep(raw, true);
+                self.draft.keep(&raw, true);
             }
         }
         self.draft.result.read_only.extend(has_assets.then(|| std::mem::take(&mut self.list)));
@@ -197,38 +167,33 @@ impl Placer<'_, '_> {
 
     /// Under a heading about what may change, a path may change unless its clause says otherwise.
     pub(super) fn write_scope(&mut self, piece: Piece) -> bool {
-        let parts = cues::divide(piece.text, rule_of);
-        let placed = parts
-            .into_iter()
-            .map(|(rule, part)| self.rule(piece, rule.unwrap_or(Rule::MayChange), part));
-        placed.filter(|placed| !placed).count() == 0
+        let mut all_placed = true;
+        for (rule, part) in cues::divide(piece.text, rule_of) {
+            all_placed &= self.rule(piece, rule.unwrap_or(Topic::Write), part);
+        }
+        all_placed
     }
 
     /// A rule is kept whole, since its clauses qualify each other, unless they differ in kind.
     pub(super) fn rules(&mut self, piece: Piece) -> bool {
-        let text = cues::checkbox(piece.text).map_or(piece.text, |(_, rest)| rest);
+        if piece.node.is_title() && !piece.node.children.is_empty() {
+            return false;
+        }
+        let text = cues::without_checkbox(piece.text);
         let parts = cues::divide(text, rule_of);
-        let rules: Vec<_> =
-            parts.iter().filter_map(|(rule, part)| Some(((*rule)?, *part))).collect();
-        match rules.as_slice() {
-            _ if piece.node.is_title() && !piece.node.children.is_empty() => false,
-            [(first, _), rest @ ..]
-                if *first != Rule::MayChange && rest.iter().all(|(rule, _)| rule == first) =>
-            {
-                self.rule(piece, *first, tidy(text))
+        let rules: Vec<_> = parts.iter().filter_map(|&(rule, part)| Some((rule?, part))).collect();
+        match rules[..] {
+            [(first, _), ..] if first != Topic::Write && rules.iter().all(|it| it.0 == first) => {
+                self.rule(piece, first, tidy(text))
             }
-            _ => {
-                rules.iter().filter(|(rule, part)| self.rule(piece, *rule, part)).count()
-                    == parts.len()
-            }
+            _ => rules.iter().filter(|it| self.rule(piece, it.0, it.1)).count() == parts.len(),
         }
     }
 
-    fn rule(&mut self, piece: Piece, rule: Rule, text: &str) -> bool {
+    fn rule(&mut self, piece: Piece, rule: Topic, text: &str) -> bool {
         let heading = &piece.section.heading;
-        if let Rule::Sentence(list) = rule {
-            self.draft.push(heading, list, text);
-            return true;
+        if rule != Topic::Write {
+            return self.draft.push(heading, rule, text);
         }
         let found = self.listed_paths(text);
         for path in found.iter().filter_map(|mention| mention.pattern.clone()) {

@@ -5,35 +5,22 @@ mod statements;
 
 use std::collections::HashMap;
 
-use super::ReadOnly;
-use super::cues::{self, Cue, Stage, cue, has_words};
-use super::draft::{Draft, List, shortened};
+use super::cues::{self, Cue, cue, has_words};
+use super::draft::{Draft, shortened};
 use super::files::Files;
-use super::headings::{self, Meaning, Topic};
+use super::headings::{self, Meaning};
 use super::lines::{Node, Shape};
-use super::mentions;
+use super::topic::Topic;
+use super::{Imported, ReadOnly, mentions};
 use crate::contract::Evidence;
 
-pub fn place(outline: &[Node], files: &Files, draft: &mut Draft) {
-    let mut placer = Placer {
-        files,
-        draft,
-        trail: Vec::new(),
-        kept: 0,
-        sections: 0,
-        has_goal: has_goal(outline),
-        goal_section: None,
-        about: None,
-        spare_checks: Vec::new(),
-        checks: HashMap::new(),
-        list: ReadOnly::default(),
-        list_text: Vec::new(),
-        in_pause: false,
-    };
-    let top = Section { topic: None, heading: "(no heading)".to_owned(), number: 0 };
+pub fn place<'a>(outline: &'a [Node], files: Files<'a>, draft: Draft) -> Imported {
+    let mut placer = Placer { files, draft, has_goal: has_goal(outline), ..Placer::default() };
+    let top = Section { topic: Topic::Unknown, heading: "(no heading)".to_owned(), number: 0 };
     outline.iter().for_each(|node| placer.visit(node, &top));
     placer.use_fallbacks();
     placer.close_list();
+    placer.draft.finish()
 }
 
 /// Whether a heading, or a label outside any list, states a goal.
@@ -47,7 +34,7 @@ fn has_goal(nodes: &[Node]) -> bool {
 
 #[derive(Clone)]
 struct Section {
-    topic: Option<Topic>,
+    topic: Topic,
     heading: String,
     /// Tells two sections with the same heading apart.
     number: usize,
@@ -62,9 +49,22 @@ struct Piece<'a> {
     section: &'a Section,
 }
 
-struct Placer<'a, 'f> {
-    files: &'a Files<'f>,
-    draft: &'a mut Draft,
+impl Piece<'_> {
+    /// Whether the text follows its section's label on the same line.
+    fn is_value(&self) -> bool {
+        self.text != self.node.text
+    }
+
+    /// Whether it stands as one item, unlike a title or running prose.
+    fn is_entry(&self) -> bool {
+        (self.node.is_listed() || self.is_value()) && !self.node.is_title()
+    }
+}
+
+#[derive(Default)]
+struct Placer<'a> {
+    files: Files<'a>,
+    draft: Draft,
     /// The node being visited and its ancestors, of which the first `kept` are in the context.
     trail: Vec<&'a Node>,
     kept: usize,
@@ -78,24 +78,23 @@ struct Placer<'a, 'f> {
     checks: HashMap<String, Option<String>>,
     list: ReadOnly,
     /// The lines behind the list's reason and terms, which go to the context if it has no assets.
-    list_text: Vec<(String, &'a str)>,
+    list_text: Vec<(String, String)>,
     /// The latest section was about paused work, so "Reason" and "Until" are about it too.
     in_pause: bool,
 }
 
-impl<'a> Placer<'a, '_> {
+impl<'a> Placer<'a> {
     fn visit(&mut self, node: &'a Node, outer: &Section) {
         self.trail.push(node);
         let meaning = self.meaning(node, outer);
         let section = self.section(node, meaning, outer);
         let text = if meaning.is_some() { node.value() } else { node.text.as_str() };
         let piece = Piece { node, text, section: &section };
-        if meaning
-            .is_some_and(|meaning| !meaning.bare || (text.is_empty() && node.children.is_empty()))
-        {
+        let is_empty = text.is_empty() && node.children.is_empty();
+        if meaning.is_some_and(|meaning| !meaning.bare || is_empty) {
             self.keep_trail();
         }
-        if section.topic != Some(Topic::Stale) {
+        if section.topic != Topic::Stale {
             self.notice_paths(node, &section);
         }
         let folded = !text.is_empty() && self.put(piece);
@@ -119,19 +118,17 @@ impl<'a> Placer<'a, '_> {
         meaning.weak |= node.shape == Shape::Row;
         let is_title = node.shape == Shape::Heading(1) && self.sections == 0;
         let settled =
-            !matches!(outer.topic, None | Some(Topic::Status | Topic::About | Topic::Stale));
+            !matches!(outer.topic, Topic::Unknown | Topic::Status | Topic::About | Topic::Stale);
         let inline = !node.is_heading() && (node.is_listed() || !node.is_title());
         let among_labels =
             self.trail.iter().all(|above| !above.is_heading() || above.meaning().is_none());
         let counts = match meaning.topic {
-            _ if outer.topic == Some(Topic::Stale) => false,
+            _ if outer.topic == Topic::Stale => false,
             _ if is_title => headings::of_label(&node.label.as_ref()?.name).is_some(),
             _ if !node.is_heading() && node.is_title() && node.children.is_empty() => false,
             Topic::Reason | Topic::Until | Topic::Handling => self.in_pause,
             // A step's own goal is not the goal of the task.
-            Topic::Goal | Topic::About if meaning.weak && settled => {
-                outer.topic == Some(Topic::Notes)
-            }
+            Topic::Goal | Topic::About if meaning.weak && settled => outer.topic == Topic::Notes,
             Topic::Notes if node.shape == Shape::Paragraph && node.after_blank => true,
             _ => !(meaning.weak && inline && settled && !among_labels),
         };
@@ -139,25 +136,11 @@ impl<'a> Placer<'a, '_> {
     }
 
     fn section(&mut self, node: &Node, meaning: Option<Meaning>, outer: &Section) -> Section {
-        let Some(label) = node.label.as_ref().filter(|_| meaning.is_some() || node.is_heading())
-        else {
-            return outer.clone();
-        };
-        if meaning.is_none() && outer.topic.is_some() {
-            return outer.clone();
-        }
-        let topic = meaning.map(|meaning| meaning.topic);
-        self.in_pause = matches!(
-            topic,
-            Some(
-                Topic::ReadOnly
-                    | Topic::Paused
-                    | Topic::PausedWork
-                    | Topic::Reason
-                    | Topic::Until
-                    | Topic::Handling
-            )
-        );
+        use Topic::{Handling, Paused, PausedWork, ReadOnly, Reason, Unknown, Until};
+        let opens = meaning.is_some() || (node.is_heading() && outer.topic == Unknown);
+        let Some(label) = node.label.as_ref().filter(|_| opens) else { return outer.clone() };
+        let topic = meaning.map_or(Unknown, |meaning| meaning.topic);
+        self.in_pause = matches!(topic, ReadOnly | Paused | PausedWork | Reason | Until | Handling);
         self.sections += 1;
         Section { topic, heading: shortened(&label.name), number: self.sections }
     }
@@ -167,41 +150,26 @@ impl<'a> Placer<'a, '_> {
         static RUN: Cue = cue!(r"^(Run|运行|執行|执行) ?`");
         let Piece { node, text, section } = piece;
         let is_code = node.shape == Shape::Fence;
-        if matches!(section.topic, None | Some(Topic::Notes)) && (is_code || RUN.is_in(text)) {
+        if matches!(section.topic, Topic::Unknown | Topic::Notes) && (is_code || RUN.is_in(text)) {
             self.spare_evidence(piece);
         }
-        let mut folded = false;
-        let mut folding = |placed| {
-            folded = placed;
-            placed
-        };
+        let is_idle = node.shape == Shape::Table || !has_words(text) || cues::NOTHING.is_in(text);
+        let folded = !is_idle && !is_code && self.statement(piece);
         let placed = match section.topic {
-            _ if node.shape == Shape::Table || !has_words(text) || cues::NOTHING.is_in(text) => {
-                false
-            }
-            Some(Topic::Sources) => self.sources(piece),
-            Some(Topic::ReadOnly) => self.read_only(piece),
-            Some(Topic::Write) => self.write_scope(piece),
-            Some(Topic::Evidence) => self.evidence(piece),
-            Some(Topic::Commands) => self.spare_evidence(piece),
-            Some(Topic::Goal | Topic::Mandate) if !is_code || self.goal_section.is_none() => {
+            _ if folded || is_idle => folded,
+            Topic::Sources => self.sources(piece),
+            Topic::ReadOnly => self.read_only(piece),
+            Topic::Write => self.write_scope(piece),
+            Topic::Evidence => self.evidence(piece),
+            Topic::Commands => self.spare_evidence(piece),
+            Topic::Goal | Topic::Mandate if !is_code || self.goal_section.is_none() => {
                 self.goal(piece)
             }
             _ if is_code => false,
-            Some(Topic::About) => self.about(piece),
-            Some(Topic::Authorized) => folding(self.sentence(piece, List::Authorized)),
-            Some(Topic::Forbidden) => folding(self.sentence(piece, List::Forbidden)),
-            Some(Topic::Others) => folding(self.sentence(piece, List::Others)),
-            Some(Topic::Decisions | Topic::Tried) => folding(self.decision(piece)),
-            Some(Topic::Done) => folding(self.progress(piece, Some(Stage::Done))),
-            Some(Topic::Remaining) => folding(self.progress(piece, Some(Stage::Remaining))),
-            Some(Topic::Blocked) => folding(self.progress(piece, Some(Stage::Blocked))),
-            Some(Topic::Status) => folding(self.progress(piece, None)) || self.status_report(piece),
-            Some(Topic::Rules) => self.rules(piece),
-            Some(Topic::PausedWork | Topic::Reason | Topic::Until | Topic::Handling) => {
-                self.term(piece)
-            }
-            None if node.is_listed() => folding(self.progress(piece, None)),
+            Topic::About => self.about(piece),
+            Topic::Status => self.status_report(piece),
+            Topic::Rules => self.rules(piece),
+            Topic::PausedWork | Topic::Reason | Topic::Until | Topic::Handling => self.term(piece),
             _ => false,
         };
         if !placed {
@@ -223,18 +191,16 @@ impl<'a> Placer<'a, '_> {
 
     /// Under any heading, a file that is named is a source, and one that is warned about is offered.
     fn notice_paths(&mut self, node: &Node, section: &Section) {
-        let found = mentions::find(&node.text, self.files);
+        let found = mentions::find(&node.text, &self.files);
         let warned = match section.topic {
-            Some(Topic::Paused | Topic::PausedWork) => found.iter().collect(),
+            Topic::Paused | Topic::PausedWork => found.iter().collect(),
             _ if node.shape == Shape::Fence || found.is_empty() => Vec::new(),
             _ => {
                 // An entry about one path may give its warning in a later clause.
-                let is_subject =
-                    matches!(found.as_slice(), [only] if !has_words(&node.text[..only.at.start]));
-                let warns = |clause: &str| {
+                let is_subject = found.len() == 1 && mentions::opens(&node.text, &found);
+                boundaries::banned(&node.text, &found, |_, clause| {
                     cues::HANDS_OFF.is_in(if is_subject { &node.text } else { clause })
-                };
-                boundaries::banned(&node.text, &found, |_, clause| warns(clause))
+                })
             }
         };
         let warned = warned.iter().filter_map(|mention| mention.pattern.clone());

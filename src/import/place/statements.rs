@@ -3,10 +3,9 @@
 use super::{Piece, Placer};
 use crate::contract::{Decision, Evidence};
 use crate::import::commands;
-use crate::import::cues::{self, Stage, has_words, tidy};
-use crate::import::draft::List;
-use crate::import::headings::Topic;
+use crate::import::cues::{self, has_words, tidy, without_checkbox};
 use crate::import::lines::{Node, Shape};
+use crate::import::topic::Topic;
 
 /// Whether the node only adds to the item above it, having no status or section of its own.
 pub fn is_detail(node: &Node) -> bool {
@@ -34,12 +33,28 @@ fn with_details(piece: Piece) -> Option<String> {
     if node.is_title() && !node.children.is_empty() && !node.children.iter().any(is_detail) {
         return None;
     }
-    let mut line = cues::checkbox(text).map_or(text, |(_, rest)| rest).to_owned();
+    let mut line = without_checkbox(text).to_owned();
     add(&mut line, node);
     Some(tidy(&line).to_owned()).filter(|line| !line.is_empty())
 }
 
-impl Placer<'_, '_> {
+impl Placer<'_> {
+    /// Places an item together with its details, if its section is a list of such items.
+    pub(super) fn statement(&mut self, piece: Piece) -> bool {
+        match piece.section.topic {
+            list @ (Topic::Authorized | Topic::Forbidden | Topic::Others) => {
+                self.sentence(piece, list)
+            }
+            Topic::Decisions | Topic::Tried => self.decision(piece),
+            stage @ (Topic::Done | Topic::Remaining | Topic::Blocked) => {
+                self.progress(piece, Some(stage))
+            }
+            Topic::Status => self.progress(piece, None),
+            Topic::Unknown => piece.node.is_listed() && self.progress(piece, None),
+            _ => false,
+        }
+    }
+
     /// The first section about a goal gives the objective. Later ones are usually older sessions'.
     pub(super) fn goal(&mut self, piece: Piece) -> bool {
         let Piece { node, text, section } = piece;
@@ -48,11 +63,9 @@ impl Placer<'_, '_> {
             return false;
         }
         self.goal_section = Some(section.number);
-        let kind_of = |clause: &str| match section.topic {
-            Some(Topic::Mandate) if cues::BAN.is_in(clause) => Some(List::Forbidden),
-            Some(Topic::Mandate) if cues::PERMISSION.is_in(clause) => Some(List::Authorized),
-            _ => None,
-        };
+        let limits = [(&cues::BAN, Topic::Forbidden), (&cues::PERMISSION, Topic::Authorized)];
+        let limits = if section.topic == Topic::Mandate { &limits[..] } else { &[] };
+        let kind_of = |clause: &str| cues::first_in(clause, limits);
         for (position, (kind, part)) in cues::divide(text, kind_of).into_iter().enumerate() {
             if let Some(list) = kind.filter(|_| !is_first || position > 0) {
                 self.draft.push(&section.heading, list, part);
@@ -60,7 +73,7 @@ impl Placer<'_, '_> {
             }
             let objective = &mut self.draft.result.task.goal.objective;
             let line_break = if objective.is_empty() { "" } else { "\n" };
-            let marker = if node.is_listed() && text == node.text { "- " } else { "" };
+            let marker = if node.is_listed() && !piece.is_value() { "- " } else { "" };
             objective.extend([line_break, marker, part]);
             self.draft.count(&section.heading, "goal");
         }
@@ -74,27 +87,22 @@ impl Placer<'_, '_> {
         false
     }
 
-    pub(super) fn sentence(&mut self, piece: Piece, list: List) -> bool {
-        with_details(piece)
-            .map(|line| self.draft.push(&piece.section.heading, list, &line))
-            .is_some()
+    fn sentence(&mut self, piece: Piece, list: Topic) -> bool {
+        with_details(piece).is_some_and(|line| self.draft.push(&piece.section.heading, list, &line))
     }
 
-    pub(super) fn decision(&mut self, piece: Piece) -> bool {
+    fn decision(&mut self, piece: Piece) -> bool {
         let Some(line) = with_details(piece) else { return false };
         let heading = &piece.section.heading;
         // A packet's label has all its decisions on one line.
-        let is_packed = piece.text != piece.node.text && !heading.is_ascii() && !line.contains('`');
-        for line in line
-            .split(|c| is_packed && matches!(c, '；' | ';'))
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-        {
+        let is_packed = piece.is_value() && !heading.is_ascii() && !line.contains('`');
+        let lines = line.split(|c| is_packed && matches!(c, '；' | ';')).map(str::trim);
+        for line in lines.filter(|line| !line.is_empty()) {
             let because = cues::BECAUSE.find(line).filter(|at| at.start > 0 && at.end < line.len());
             let (what, why) = because
                 .map_or((line, None), |at| (&line[..at.start], Some(line[at.end..].to_owned())));
             let what = match piece.section.topic {
-                Some(Topic::Tried) => format!("{heading}: {what}"),
+                Topic::Tried => format!("{heading}: {what}"),
                 _ => what.to_owned(),
             };
             self.draft.result.task.decisions.push(Decision { what, why });
@@ -104,63 +112,52 @@ impl Placer<'_, '_> {
     }
 
     /// An item's own mark wins over the stage that its heading gives.
-    pub(super) fn progress(&mut self, piece: Piece, heading_stage: Option<Stage>) -> bool {
+    fn progress(&mut self, piece: Piece, heading_stage: Option<Topic>) -> bool {
         let Piece { node, text, section } = piece;
-        let packs_several = heading_stage.is_none() && text != node.text;
-        let stage = cues::marked_stage(text).or(heading_stage);
-        let Some(stage) = stage.filter(|_| !packs_several && !cues::is_only_a_stage(text)) else {
+        let packs_several = heading_stage.is_none() && piece.is_value();
+        let is_item = !packs_several && cues::stage_word(text).is_none();
+        let Some(stage) = cues::marked_stage(text).or(heading_stage).filter(|_| is_item) else {
             return false;
         };
-        if node.shape == Shape::Row
-            && let Some((_, proof)) = ["— Evidence: ", "— 证据: ", "— 證據: "]
-                .iter()
-                .find_map(|column| text.split_once(column))
-        {
+        let columns = ["— Evidence: ", "— 证据: ", "— 證據: "];
+        let proof = columns.iter().find_map(|column| text.split_once(column));
+        if let Some((_, proof)) = proof.filter(|_| node.shape == Shape::Row) {
             for check in commands::in_sentence(proof) {
                 self.add_evidence(&section.heading, Evidence { expect: None, ..check });
             }
         }
-        self.sentence(piece, List::Progress(stage))
+        self.sentence(piece, stage)
     }
 
     /// Takes from a status report the clauses that say where something stands.
     pub(super) fn status_report(&mut self, piece: Piece) -> bool {
-        if piece.node.is_title() || cues::is_only_a_stage(piece.text) {
+        if piece.node.is_title() || cues::stage_word(piece.text).is_some() {
             return false;
         }
         let parts = cues::divide(piece.text, |clause| {
             cues::marked_stage(clause).or_else(|| cues::told_stage(clause))
         });
-        for (stage, part) in &parts {
-            stage.iter().for_each(|stage| {
-                self.draft.push(&piece.section.heading, List::Progress(*stage), part)
-            });
-        }
-        parts.iter().all(|(stage, part)| stage.is_some() || !has_words(part))
+        parts.into_iter().fold(true, |all_placed, (stage, part)| match stage {
+            Some(stage) => self.draft.push(&piece.section.heading, stage, part) && all_placed,
+            None => !has_words(part) && all_placed,
+        })
     }
 
     fn checks_in(&self, piece: Piece) -> (Vec<Evidence>, bool) {
         match piece.node.shape {
-            Shape::Fence => commands::in_fence(piece.text, self.files),
-            _ => (
-                commands::in_sentence(
-                    cues::checkbox(piece.text).map_or(piece.text, |(_, rest)| rest),
-                ),
-                true,
-            ),
+            Shape::Fence => commands::in_fence(piece.text, &self.files),
+            _ => (commands::in_sentence(without_checkbox(piece.text)), true),
         }
     }
 
     pub(super) fn evidence(&mut self, piece: Piece) -> bool {
-        let Piece { node, text, section } = piece;
+        let Piece { text, section, .. } = piece;
         let (mut checks, mut complete) = self.checks_in(piece);
         if checks.is_empty() {
-            let is_entry = (node.is_listed() || text != node.text) && !node.is_title();
-            if !is_entry || commands::names_a_command(text) {
+            if !piece.is_entry() || commands::names_a_command(text) {
                 return false;
             }
-            let text = cues::checkbox(text).map_or(text, |(_, rest)| rest);
-            checks.push(Evidence { run: None, expect: Some(tidy(text).to_owned()) });
+            checks.push(Evidence { run: None, expect: Some(tidy(without_checkbox(text)).into()) });
         }
         for check in checks {
             complete &= self.add_evidence(&section.heading, check);
@@ -196,9 +193,8 @@ impl Placer<'_, '_> {
             task.goal.objective = about;
             self.draft.count(&heading, "goal");
         }
-        for (heading, check) in
-            std::mem::take(&mut self.spare_checks).into_iter().filter(|_| !has_command)
-        {
+        let spare = std::mem::take(&mut self.spare_checks);
+        for (heading, check) in spare.into_iter().filter(|_| !has_command) {
             self.add_evidence(&heading, check);
         }
     }
