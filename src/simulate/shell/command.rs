@@ -114,7 +114,7 @@ impl Shell<'_> {
         let function = argv.first().and_then(|name| self.scope.functions.get(name.as_str()));
         let Some(body) = function.cloned() else { return self.exec(argv) };
         let outer = self.scope.arguments.replace(argv.into());
-        let status = self.run(&body);
+        let status = self.stage(&body);
         self.scope.arguments = outer;
         self.jump.take_if(|jump| *jump == Jump::Return);
         status

@@ -54,7 +54,7 @@ impl Shell<'_> {
         status
     }
 
-    fn stage(&mut self, stage: &Stage) -> Status {
+    pub(super) fn stage(&mut self, stage: &Stage) -> Status {
         let redirects = &stage.redirects;
         self.nested(|shell| match &stage.command {
             Command::Simple(words) => shell.simple(words, redirects),

@@ -12,10 +12,12 @@ const REDIRECTIONS: [&str; 12] =
 pub enum Token<'a> {
     /// As typed, with its quotes.
     Word(&'a str),
+    /// A line break is one too.
     Operator(&'static str),
     Redirect(Redirect),
-    Newline,
 }
+
+const NEWLINE: Token = Token::Operator("\n");
 
 #[derive(Clone, PartialEq)]
 pub struct Redirect {
@@ -32,7 +34,7 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut lexer = Lexer::new(text, 0, 0);
     while lexer.at < text.len() {
         if lexer.advance().is_none() {
-            let whole_lines = lexer.tokens.iter().rposition(|token| *token == Token::Newline);
+            let whole_lines = lexer.tokens.iter().rposition(|token| *token == NEWLINE);
             lexer.tokens.truncate(whole_lines.unwrap_or(0));
             break;
         }
@@ -134,7 +136,7 @@ impl<'a> Lexer<'a> {
         let token = if rest.is_empty() || rest.starts_with('\n') {
             self.at += 1;
             self.read_documents();
-            Token::Newline
+            NEWLINE
         } else if let Some(end) = arithmetic_end(self.text, self.at) {
             let start = std::mem::replace(&mut self.at, end);
             Token::Word(self.text.get(start..end)?)

@@ -6,7 +6,6 @@ mod escapes;
 mod expand;
 mod flow;
 mod lexer;
-mod outline;
 mod parameter;
 mod redirect;
 mod status;
@@ -75,7 +74,7 @@ pub struct Scope {
     pub cwd: Option<PathBuf>,
     pub pushed: Vec<Option<PathBuf>>,
     pub variables: BTreeMap<Rc<str>, Variable>,
-    pub functions: BTreeMap<Rc<str>, Rc<syntax::Script>>,
+    pub functions: BTreeMap<Rc<str>, Rc<syntax::Stage>>,
     /// `$0`, `$1` and so on.
     pub arguments: Option<Rc<[String]>>,
 }
@@ -99,10 +98,7 @@ impl Shell<'_> {
     pub fn eval(&mut self, text: &str) -> Status {
         let affordable =
             text.len() <= MAX_BYTES && self.fuel.spend(COMMAND_COST * 4 + text.len() * 4).is_some();
-        match affordable.then(|| syntax::parse(text)).flatten() {
-            Some(script) => self.run(&script),
-            None => self.foreign(),
-        }
+        if affordable { self.run(&syntax::parse(text)) } else { self.foreign() }
     }
 
     /// Stands for a program that is not modelled.

@@ -1,16 +1,15 @@
-//! The structure of a script, read with tree-sitter-bash. Words stay as they were typed.
+//! The structure of a script. Words stay as they were typed.
+//!
+//! tree-sitter-bash is not used because it misreads valid scripts, often without reporting an error:
+//! it joins the line after `a | b | c` to `c`, ends here-documents early and cuts `$a/$b/c` in two.
 
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser};
-
 use super::lexer::{Redirect, Token, tokens};
-use super::outline::Outline;
-use crate::simulate::budget::{Budget, MAX_DEPTH};
+use crate::simulate::budget::MAX_DEPTH;
+use crate::simulate::unknown::UNKNOWN;
 
-/// The parser reports once in a hundred steps. Only recovery from junk comes near this.
-const PARSER_REPORTS: usize = 2_000;
+const CLOSERS: [&str; 8] = ["}", "then", "elif", "else", "fi", "do", "done", "esac"];
 
 pub type Script = Vec<Pipeline>;
 
@@ -55,170 +54,170 @@ pub enum Command {
     },
     Function {
         name: String,
-        body: Rc<Script>,
+        body: Rc<Stage>,
     },
 }
 
-pub fn parse(text: &str) -> Option<Script> {
-    let outline = Outline::of(tokens(text));
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
-    let mut reports = Budget::new(PARSER_REPORTS);
-    let mut go_on =
-        |_: &ParseState| reports.spend(1).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-    let tree = parser.parse_with_options(
-        &mut |at, _| outline.text.as_bytes().get(at..).unwrap_or_default(),
-        None,
-        Some(ParseOptions::new().progress_callback(&mut go_on)),
-    )?;
-    Some(Reader { outline: &outline, depth: 0 }.script(&[tree.root_node()]))
+/// What comes before the first syntax error, where a shell stops.
+pub fn parse(text: &str) -> Script {
+    Reader { tokens: &tokens(text), depth: 0 }.script()
 }
 
-fn children(node: Node) -> Vec<Node> {
-    node.children(&mut node.walk()).collect()
+fn alone(command: Command) -> Pipeline {
+    let stages = vec![Stage { command, redirects: Vec::new() }];
+    Pipeline { gate: Gate::Always, negated: false, stages }
 }
 
-/// The nodes before the first of this kind, and those after it.
-fn split<'n, 't>(nodes: &'n [Node<'t>], kind: &str) -> (&'n [Node<'t>], &'n [Node<'t>]) {
-    let mut parts = nodes.splitn(2, |node| node.kind() == kind);
-    (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
-}
-
-#[derive(Clone, Copy)]
 struct Reader<'a> {
-    outline: &'a Outline<'a>,
+    tokens: &'a [Token<'a>],
     depth: usize,
 }
 
 impl Reader<'_> {
-    /// The grammar nests lists, pipes and redirections otherwise than a shell does, so they are
-    /// read in the order of the text and grouped again.
-    fn script(self, nodes: &[Node]) -> Script {
+    /// Takes the next token if it is one of these keywords or operators.
+    fn eat(&mut self, any: &[&str]) -> Option<&str> {
+        let (Token::Word(text) | Token::Operator(text)) = self.tokens.first()? else { return None };
+        any.contains(text).then(|| self.tokens.split_off_first()).map(|_| *text)
+    }
+
+    fn skip(&mut self, any: &[&str]) {
+        while self.eat(any).is_some() {}
+    }
+
+    fn word(&mut self) -> Option<String> {
+        let Token::Word(word) = self.tokens.first()? else { return None };
+        self.tokens.split_off_first().map(|_| word.to_string())
+    }
+
+    fn script(&mut self) -> Script {
         let mut script = Script::new();
-        if self.depth > MAX_DEPTH {
-            return script;
-        }
-        let inner = Self { depth: self.depth + 1, ..self };
-        let mut pending: Vec<Node> = nodes.iter().rev().copied().collect();
-        let (mut gate, mut negated, mut piped) = (Gate::Always, false, false);
-        while let Some(node) = pending.pop() {
-            match node.kind() {
-                "program"
-                | "list"
-                | "pipeline"
-                | "redirected_statement"
-                | "negated_command"
-                | "do_group" => {
-                    pending.extend(children(node).into_iter().rev());
-                }
-                // A shell stops at a syntax error.
-                "ERROR" => {
-                    pending = children(node)
-                        .into_iter()
-                        .take_while(|node| node.is_named() || node.kind() == ";")
-                        .collect::<Vec<_>>()
-                        .into_iter()
-                        .rev()
-                        .collect()
-                }
-                "&&" => gate = Gate::OnSuccess,
-                "||" => gate = Gate::OnFailure,
-                "|" | "|&" => piped = true,
-                "!" => negated = true,
-                "&" => {
-                    let start = script.iter().rposition(|pipeline| pipeline.gate == Gate::Always);
-                    let command = Command::Subshell(script.split_off(start.unwrap_or(0)));
-                    let stages = vec![Stage { command, redirects: Vec::new() }];
-                    script.push(Pipeline { gate: Gate::Always, negated: false, stages });
-                }
-                "file_redirect" => {
-                    if let Some(stage) = script.last_mut().and_then(|last| last.stages.last_mut()) {
-                        stage.redirects.extend(self.redirects(&children(node)));
-                    }
-                }
-                _ => {
-                    let Some(stage) = inner.stage(node) else { continue };
-                    match script.last_mut().filter(|_| piped) {
-                        Some(last) => last.stages.push(stage),
-                        None => script.push(Pipeline { gate, negated, stages: vec![stage] }),
-                    }
-                    (gate, negated, piped) = (Gate::Always, false, false);
-                }
+        while let Some(list) = self.list() {
+            match self.eat(&["&", ";", "\n"]) {
+                Some("&") => script.push(alone(Command::Subshell(list))),
+                Some(_) => script.extend(list),
+                None => return script.into_iter().chain(list).collect(),
             }
         }
         script
     }
 
-    fn stage(self, node: Node) -> Option<Stage> {
-        let parts = children(node);
-        let field = |name| node.child_by_field_name(name);
-        let word = |name| self.words(&[field(name)?]).pop();
-        let command = match node.kind() {
-            "command" => {
-                let command = Command::Simple(self.words(&parts));
-                return Some(Stage { command, redirects: self.redirects(&parts) });
-            }
-            "compound_statement" => Command::Group(self.script(&parts)),
-            "subshell" => Command::Subshell(self.script(&parts)),
-            "if_statement" => {
-                let is_clause = |part: &Node| part.kind().ends_with("_clause");
-                let (clauses, first): (Vec<_>, Vec<_>) = parts.into_iter().partition(is_clause);
-                let arms = [first].into_iter().chain(clauses.into_iter().map(children));
-                Command::If(arms.map(|arm| self.branch(&arm)).collect())
-            }
-            "for_statement" => Command::For {
-                variable: word("variable")?,
-                words: match split(&parts, "in") {
-                    (_, []) => vec!["\"$@\"".into()],
-                    (_, values) => self.words(values),
-                },
-                body: self.script(&[field("body")?]),
-            },
-            "while_statement" => Command::While {
-                until: parts.first()?.kind() == "until",
-                condition: self.script(split(&parts, "do_group").0),
-                body: self.script(&[field("body")?]),
-            },
-            "case_statement" => {
-                let items = parts.into_iter().filter(|part| part.kind() == "case_item");
-                let arms = items.map(children).map(|item| {
-                    let (patterns, body) = split(&item, ")");
-                    (self.words(patterns), self.script(body))
-                });
-                Command::Case { subject: word("value")?, arms: arms.collect() }
-            }
-            "function_definition" => {
-                Command::Function { name: word("name")?, body: self.script(&parts).into() }
-            }
-            _ => return None,
-        };
-        Some(Stage { command, redirects: Vec::new() })
+    fn until(&mut self, closer: &str) -> Option<Script> {
+        Some(self.script()).filter(|_| self.eat(&[closer]).is_some())
     }
 
-    fn branch(self, parts: &[Node]) -> (Script, Script) {
-        match split(parts, "then") {
-            (body, []) => (Script::new(), self.script(body)),
-            (condition, body) => (self.script(condition), self.script(body)),
+    /// Pipelines joined by `&&` and `||`.
+    fn list(&mut self) -> Option<Script> {
+        let (mut list, mut gate) = (Script::new(), Gate::Always);
+        loop {
+            self.skip(&["\n", "time", "-p"]);
+            let negated = self.eat(&["!"]).is_some();
+            let mut stages = vec![self.stage()?];
+            while self.eat(&["|", "|&"]).is_some() {
+                stages.push(self.stage()?);
+            }
+            list.push(Pipeline { gate, negated, stages });
+            gate = match self.eat(&["&&", "||"]) {
+                Some("&&") => Gate::OnSuccess,
+                Some(_) => Gate::OnFailure,
+                None => return Some(list),
+            };
         }
     }
 
-    fn token(&self, node: &Node) -> Option<&Token<'_>> {
-        self.outline.token(self.outline.text.get(node.byte_range())?)
+    fn stage(&mut self) -> Option<Stage> {
+        self.skip(&["\n"]);
+        self.depth += 1;
+        let command = (self.depth <= MAX_DEPTH).then(|| self.command());
+        self.depth -= 1;
+        let (mut command, mut redirects) = (command??, Vec::new());
+        loop {
+            match (self.tokens.first(), &mut command) {
+                (Some(Token::Redirect(redirect)), _) => redirects.push(redirect.clone()),
+                (Some(Token::Word(word)), Command::Simple(words)) => words.push(word.to_string()),
+                _ => return Some(Stage { command, redirects }),
+            }
+            self.tokens.split_off_first();
+        }
     }
 
-    fn words(self, nodes: &[Node]) -> Vec<String> {
-        let word = |node| match self.token(node)? {
-            Token::Word(word) => Some(word.to_string()),
-            _ => None,
+    /// A compound command, or the start of a simple one.
+    fn command(&mut self) -> Option<Command> {
+        let word = match self.tokens.first()? {
+            Token::Redirect(_) => return Some(Command::Simple(Vec::new())),
+            Token::Word(word) if !CLOSERS.contains(word) => self.word()?,
+            _ => self.eat(&["("])?.to_owned(),
         };
-        nodes.iter().filter_map(word).collect()
+        Some(match word.as_str() {
+            "(" => Command::Subshell(self.until(")")?),
+            "{" => Command::Group(self.until("}")?),
+            "[[" => Command::Simple(self.condition()?),
+            "if" => Command::If(self.branches()?),
+            "case" => Command::Case { subject: self.word()?, arms: self.arms()? },
+            "while" | "until" => {
+                let (condition, body) = (self.until("do")?, self.until("done")?);
+                Command::While { until: word == "until", condition, body }
+            }
+            "for" => {
+                let variable = self.word()?;
+                let words = match self.eat(&["in"]) {
+                    Some(_) => std::iter::from_fn(|| self.word()).collect(),
+                    None => vec!["\"$@\"".into()],
+                };
+                self.skip(&[";", "\n"]);
+                self.eat(&["do"])?;
+                Command::For { variable, words, body: self.until("done")? }
+            }
+            _ if word == "function" || self.tokens.starts_with(&[Token::Operator("(")]) => {
+                let name = self.word().unwrap_or(word);
+                if self.eat(&["("]).is_some() {
+                    self.eat(&[")"])?;
+                }
+                Command::Function { name, body: self.stage()?.into() }
+            }
+            _ => Command::Simple(vec![word]),
+        })
     }
 
-    fn redirects(self, nodes: &[Node]) -> Vec<Redirect> {
-        let redirect = |node| match self.token(node)? {
-            Token::Redirect(redirect) => Some(redirect.clone()),
-            _ => None,
-        };
-        nodes.iter().filter_map(redirect).collect()
+    /// Between `[[` and `]]`, operators are arguments.
+    fn condition(&mut self) -> Option<Vec<String>> {
+        let mut words = vec!["[[".to_owned()];
+        while words.last()? != "]]" {
+            match self.tokens.split_off_first()? {
+                Token::Operator("\n") => {}
+                Token::Word(text) | Token::Operator(text) => words.push(text.to_string()),
+                Token::Redirect(_) => words.push(UNKNOWN.into()),
+            }
+        }
+        Some(words)
+    }
+
+    fn branches(&mut self) -> Option<Vec<(Script, Script)>> {
+        let mut arms = Vec::new();
+        loop {
+            arms.push((self.until("then")?, self.script()));
+            match self.eat(&["elif", "else", "fi"])? {
+                "elif" => continue,
+                "else" => arms.push((Script::new(), self.until("fi")?)),
+                _ => {}
+            }
+            return Some(arms);
+        }
+    }
+
+    fn arms(&mut self) -> Option<Vec<(Vec<String>, Script)>> {
+        let mut arms = Vec::new();
+        self.skip(&["\n"]);
+        self.eat(&["in"])?;
+        loop {
+            self.skip(&["\n", ";;", ";&", ";;&", "("]);
+            if self.eat(&["esac"]).is_some() {
+                return Some(arms);
+            }
+            let mut patterns = vec![self.word()?];
+            while self.eat(&["|", ")"])? == "|" {
+                patterns.push(self.word()?);
+            }
+            arms.push((patterns, self.script()));
+        }
     }
 }
