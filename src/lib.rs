@@ -12,6 +12,7 @@ mod flow;
 mod git;
 mod import;
 mod install;
+mod journal;
 mod preserve;
 mod project;
 mod report;

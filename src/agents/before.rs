@@ -1,40 +1,86 @@
-//! Before a tool: turns the call into edits, asks the engine, and words the refusal.
+//! Before a tool: turns the call into edits, asks the engine, and copies what the call could take.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::preview::Preview;
 use super::refusal::worded;
-use super::{Told, hooks_off};
-use crate::check::{Finding, Occasion, Options, judge};
-use crate::clients::ToolCall;
-use crate::contract::{Language, RepoPath, STATE_DIR};
+use super::session::{OpenCall, is_file_tool, key_of};
+use super::watch::Watch;
+use super::{Hook, MOST_STORED_BYTES, Told, at_risk, clipped, hooks_off};
+use crate::check::{Cause, Finding, Occasion, Options, judge};
+use crate::clients::{Tool, ToolCall};
+use crate::contract::{RepoPath, STATE_DIR};
+use crate::git::StatusQuery;
+use crate::journal::Event;
 use crate::project::Project;
-use crate::simulate::{Effect, GitAction, effects};
+use crate::simulate::{Effect, effects, only_reads};
 use crate::store::outside;
 
-/// Why the call must not run, if it must not.
-pub(super) fn refusal(
-    tool: &ToolCall,
-    cwd: &Path,
-    may_search: bool,
-    language: Language,
-) -> Result<Option<Told>> {
-    let found = if may_search { searched_for(tool, cwd)? } else { None };
-    let effects = effects(found.as_ref().unwrap_or(tool), cwd, std::env::home_dir().as_deref());
-    if let Some(refusal) = effects.iter().find_map(hooks_off::tampering) {
-        return Ok(Some(refusal));
+const MOST_HELD: usize = 16;
+
+pub(super) enum Answer {
+    Refused(Told),
+    Runs(Vec<Told>),
+}
+
+pub(super) fn before_tool(hook: &Hook, tool: &Tool, may_search: bool) -> Result<Answer> {
+    if matches!(&tool.call, ToolCall::Shell(command) if only_reads(command)) {
+        let project = &hook.project()?;
+        if !Watch::session_of(project, &hook.author).announces_calls {
+            let mut watch = Watch::open(project, &hook.author);
+            watch.session.announces_calls = true;
+            watch.close();
+        }
+        return Ok(Answer::Runs(Vec::new()));
     }
-    // Each effect answers to the repository that holds its file, which need not be the session's.
-    let mut by_root: BTreeMap<PathBuf, Vec<&Effect>> = BTreeMap::new();
-    for effect in &effects {
+    let (dir, home) = (&hook.cwd.join(&tool.dir), outside::root_of(&hook.cwd));
+    let query =
+        home.as_ref().filter(|_| !is_file_tool(&tool.call)).map(|home| StatusQuery::start(home));
+    let found = if may_search { searched_for(&tool.call, dir)? } else { None };
+    let effects =
+        effects(found.as_ref().unwrap_or(&tool.call), dir, std::env::home_dir().as_deref());
+    if let Some(refusal) = effects.iter().find_map(hooks_off::tampering) {
+        return Ok(Answer::Refused(refusal));
+    }
+    let mut by_root = by_root(&effects, dir);
+    let at_home = home.map(|home| (by_root.remove(&home).unwrap_or_default(), home));
+    let (mut remarks, mut elsewhere) = (Vec::new(), Vec::new());
+    let call = Announced { hook, tool, dir };
+    for (root, effects) in by_root {
+        let project = &Project::open(&root)?;
+        if is_set_up(project)? || project.repo.contents.folder().is_some() {
+            match call.answer(project, &effects, None, Vec::new())? {
+                Answer::Runs(more) => remarks.extend(more),
+                refused => return Ok(refused),
+            }
+            elsewhere.push(root);
+        }
+    }
+    if let Some((effects, home)) = at_home {
+        match call.answer(&Project::open(&home)?, &effects, query.transpose()?, elsewhere)? {
+            Answer::Runs(more) => remarks.extend(more),
+            refused => return Ok(refused),
+        }
+    }
+    Ok(Answer::Runs(remarks))
+}
+
+fn is_set_up(project: &Project) -> Result<bool> {
+    Ok(project.repo.disk.has(STATE_DIR) || project.head()?.records.ids().next().is_some())
+}
+
+/// Each effect answers to the repository that holds its file, which need not be the session's.
+fn by_root<'e>(effects: &'e [Effect], dir: &Path) -> BTreeMap<PathBuf, Vec<&'e Effect>> {
+    let mut by_root = BTreeMap::from_iter(outside::root_of(dir).map(|root| (root, Vec::new())));
+    for effect in effects {
         let holder = |path: &Path| outside::root_of(path.parent()?);
         let mut roots = match effect {
             Effect::Write { path, .. } | Effect::SetExecutable { path, .. } => vec![holder(path)],
             Effect::Remove { path } => {
-                vec![holder(path), outside::root_of(cwd).filter(|root| root.starts_with(path))]
+                vec![holder(path), outside::root_of(dir).filter(|root| root.starts_with(path))]
             }
             Effect::Move { from, to } => vec![holder(from), holder(to)],
             Effect::Git { dir, .. } | Effect::Bypass { dir, .. } => vec![outside::root_of(dir)],
@@ -43,9 +89,6 @@ pub(super) fn refusal(
         roots.into_iter().flatten().for_each(|root| by_root.entry(root).or_default().push(effect));
     }
     by_root
-        .iter()
-        .find_map(|(root, effects)| refusal_in(root, effects, cwd, language).transpose())
-        .transpose()
 }
 
 /// Some edit tools look for a path that does not exist among the files that end with it.
@@ -67,41 +110,99 @@ fn searched_for(tool: &ToolCall, cwd: &Path) -> Result<Option<ToolCall>> {
     })
 }
 
-fn refusal_in(
-    root: &Path,
-    effects: &[&Effect],
-    cwd: &Path,
-    language: Language,
-) -> Result<Option<Told>> {
-    let project = &Project::open(root)?;
-    let head = project.head()?;
-    let discards = effects.iter().any(|effect| matches!(effect, Effect::Git { action, .. } if !matches!(action, GitAction::Remove { .. })));
-    let (now, index) = match discards.then(|| project.working()).transpose()? {
-        Some(sides) => (sides.after.clone(), sides.index().unwrap_or(&head).snapshot.clone()),
-        None => (project.with_disk_records(head.snapshot.clone())?, head.snapshot.clone()),
-    };
-    if !project.repo.disk.has(STATE_DIR)
-        && now.records.ids().chain(head.records.ids()).next().is_none()
-    {
-        return Ok(None);
-    }
-    for effect in effects {
-        if let Effect::Bypass { how, .. } = effect {
-            return Ok(Some(hooks_off::bypass(how)));
+struct Announced<'a> {
+    hook: &'a Hook<'a>,
+    tool: &'a Tool,
+    dir: &'a Path,
+}
+
+impl Announced<'_> {
+    /// For one working tree.
+    fn answer(
+        &self,
+        project: &Project,
+        effects: &[&Effect],
+        query: Option<StatusQuery>,
+        elsewhere: Vec<PathBuf>,
+    ) -> Result<Answer> {
+        for effect in effects {
+            if let Effect::Bypass { how, .. } = effect
+                && is_set_up(project)?
+            {
+                return Ok(Answer::Refused(hooks_off::bypass(how)));
+            }
         }
+        let (repo, mut watch) = (&project.repo, Watch::open(project, &self.hook.author));
+        let mut call = OpenCall { elsewhere, ..OpenCall::new(repo, watch.author, &self.tool.call) };
+        watch.session.announces_calls = true;
+        watch.calls.retain(|open| (&open.by, open.key) != (&call.by, call.key));
+        let mut preview = match call.is_file_tool {
+            true => Preview::of_records(project)?,
+            false => Preview::of_tree(project, &watch.look(query)?)?,
+        };
+        watch.records = Some(preview.now.records.clone());
+        effects.iter().try_for_each(|effect| preview.play(effect))?;
+        let discarded = at_risk::foresee(&mut watch, &preview, &mut call)?;
+
+        // Held for just these versions, so that work which has arrived since is held for again.
+        let versions =
+            discarded.iter().map(|path| (path, watch.worktree.noted(path).map(|it| it.raw.0)));
+        let hold = key_of((call.key, versions.collect::<Vec<_>>()));
+        let is_repeat = watch.session.held.contains(&hold);
+        let errors = errors(&preview, if is_repeat { BTreeSet::new() } else { discarded.clone() })?;
+        if !errors.is_empty() {
+            let (held, denied): (Vec<_>, Vec<_>) = errors
+                .into_iter()
+                .partition(|error| matches!(error.fault.cause, Cause::WouldDiscard(_)));
+            let cwd = repo.relative(self.dir).unwrap_or_default();
+            if !denied.is_empty() {
+                watch.close();
+                return Ok(Answer::Refused(worded(&preview, denied, &cwd, self.hook.language)));
+            }
+            watch.session.held.insert(0, hold);
+            watch.session.held.truncate(MOST_HELD);
+            // A hold that cannot be remembered would never let the repeat run.
+            let files = held.iter().filter_map(|error| error.fault.path.as_ref());
+            let held = Told::Held(files.map(|path| path.seen_from(&cwd)).collect());
+            return Ok(watch
+                .close()
+                .map_or(Answer::Refused(held), |trouble| Answer::Runs(vec![trouble])));
+        }
+        if is_repeat {
+            call.foreseen.consented = discarded;
+        }
+        let copy = watch.copy(|path| !call.is_file_tool || call.foreseen.files.contains(path));
+        call.copy = copy.as_ref().map(|copy| copy.name.clone());
+        let event = self.hook.call_event(&mut watch, &call, self.tool);
+        watch.log(event, copy);
+        at_risk::copy_beyond_the_tree(&mut watch, &preview);
+        watch.calls.push(call);
+        Ok(Answer::Runs(watch.left_out().into_iter().chain(watch.close()).collect()))
     }
-    let mut preview = Preview::new(project, now)?;
-    effects.iter().try_for_each(|effect| preview.play(effect, &index))?;
-    let mut edited = preview.now.snapshot.clone();
+}
+
+fn errors(preview: &Preview, discarded: BTreeSet<RepoPath>) -> Result<Vec<Finding>> {
+    let (project, mut edited) = (preview.project, preview.now.snapshot.clone());
     preview.edits.iter().for_each(|(path, entry)| edited.set(path.clone(), *entry));
-    if project.repo.diff(&preview.now.snapshot, &edited)?.is_empty() {
-        return Ok(None);
+    if discarded.is_empty() && project.repo.diff(&preview.now.snapshot, &edited)?.is_empty() {
+        return Ok(Vec::new());
     }
     let unknown = preview.edits.keys().filter(|path| preview.is_unknown(path)).cloned().collect();
-    let options =
-        Options::here(project, Occasion::ToolCall { undone: preview.discarded.clone(), unknown });
+    let occasion = Occasion::ToolCall { undone: preview.checked_out.clone(), unknown, discarded };
     let sides = project.tool_call_sides(preview.now.clone(), edited)?;
-    let errors: Vec<Finding> = judge(project, &sides, &options)?.errors().cloned().collect();
-    let cwd = project.repo.relative(cwd).unwrap_or_default();
-    Ok((!errors.is_empty()).then(|| worded(&preview, errors, &cwd, language)))
+    Ok(judge(project, &sides, &Options::here(project, occasion))?.errors().cloned().collect())
+}
+
+impl Hook<'_> {
+    /// The call, as the log has it until it ends.
+    pub(super) fn call_event(&self, watch: &mut Watch, call: &OpenCall, tool: &Tool) -> Event {
+        let subject = match &tool.call {
+            ToolCall::Shell(command) => {
+                watch.words(command).map(|words| clipped(words, MOST_STORED_BYTES))
+            }
+            _ => call.foreseen.files.first().map(ToString::to_string),
+        };
+        let is_command = matches!(tool.call, ToolCall::Shell(_));
+        Event::Call { id: call.id, tool: tool.name.clone(), is_command, subject, outcome: None }
+    }
 }

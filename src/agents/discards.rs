@@ -1,4 +1,4 @@
-//! What `git rm`, `reset --hard`, `checkout`, `restore`, `clean` and `stash` would do to the working tree.
+//! What `git rm`, `reset --hard`, `checkout`, `restore`, `clean`, `stash` and `branch -D` would do.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -11,8 +11,7 @@ use crate::git::Snapshot;
 use crate::simulate::{GitAction, Ignored};
 
 impl Preview<'_> {
-    /// All but `git rm` need `now` to be the whole working tree, with `index` beside it.
-    pub fn git(&mut self, dir: &Path, action: &GitAction, index: &Snapshot) -> Result<()> {
+    pub fn git(&mut self, dir: &Path, action: &GitAction) -> Result<()> {
         let repo = &self.project.repo;
         let everywhere = [":/".to_owned()];
         let matching = |flags: &[&str], pathspecs: &[String]| {
@@ -29,7 +28,7 @@ impl Preview<'_> {
             GitAction::Checkout { source, pathspecs } => {
                 let Some(source) = source
                     .as_deref()
-                    .map_or(Ok(Some(index.clone())), |rev| repo.snapshot_named(rev))?
+                    .map_or(Ok(Some(self.index.clone())), |rev| repo.snapshot_named(rev))?
                 else {
                     return Ok(());
                 };
@@ -45,13 +44,36 @@ impl Preview<'_> {
                 });
                 (paths, source)
             }
-            GitAction::Stash { pathspecs, untracked } => {
-                let flags: &[&str] = if *untracked {
-                    &["--cached", "--others", "--exclude-standard"]
-                } else {
-                    &["--cached"]
+            // Nothing is lost by it, so the rest of the call simply finds the files committed.
+            GitAction::Stash { pathspecs, untracked, ignored } => {
+                let flags: &[&str] = match (untracked, ignored) {
+                    (_, true) => &["--cached", "--others"],
+                    (true, _) => &["--cached", "--others", "--exclude-standard"],
+                    _ => &["--cached"],
                 };
-                (matching(flags, pathspecs)?, self.head.clone())
+                let uncommitted = repo.diff(&self.head, &self.now.snapshot)?;
+                for path in matching(flags, pathspecs)? {
+                    if let Some(delta) = uncommitted.get(&path) {
+                        self.now.snapshot.set(path.clone(), delta.before);
+                    }
+                    self.stashed
+                        .extend((*ignored || uncommitted.contains_key(&path)).then_some(path));
+                }
+                self.stashes = true;
+                return Ok(());
+            }
+            GitAction::Unstash { which, is_applied } => {
+                let stashes = repo.stashes()?.into_iter().enumerate();
+                let meant = stashes.filter(|(at, _)| which.is_none_or(|which| which == *at));
+                self.unstashed.extend(meant.map(|(_, stash)| (stash, *is_applied)));
+                return Ok(());
+            }
+            GitAction::DeleteBranches(names) => {
+                for name in names {
+                    let tip = repo.commit(&format!("refs/heads/{name}"))?;
+                    self.deleted_branches.extend(tip.map(|tip| (name.clone(), tip)));
+                }
+                return Ok(());
             }
             GitAction::Clean { pathspecs, directories, ignored, excludes } => {
                 let excludes: Vec<String> =
@@ -77,7 +99,7 @@ impl Preview<'_> {
             .filter(|path| differing.as_ref().is_none_or(|differing| differing.contains_key(path)))
         {
             self.edits.insert(path.clone(), repo.entry(&source, &path)?);
-            self.discarded.insert(path);
+            self.checked_out.insert(path);
         }
         Ok(())
     }

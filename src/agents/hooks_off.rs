@@ -11,11 +11,11 @@ use crate::contract::setup::{
 };
 use crate::contract::text::{one_line, shell_words};
 use crate::simulate::{Bypass, Content, Effect, owner_command};
-use crate::store::outside;
+use crate::store::{JOURNAL_DIR, outside};
 
 pub(super) fn owners_command(args: &[String]) -> Told {
     let command = one_line(&format!("handoff {}", shell_words(args))).replace('\u{ffff}', "…");
-    let works_as_a_prompt = args.first().is_none_or(|verb| verb != "review");
+    let works_as_a_prompt = args.first().is_none_or(|verb| verb != "review" && verb != "prune");
     Told::OwnersCommand(if works_as_a_prompt {
         Hint::AskTheOwner(command)
     } else {
@@ -39,6 +39,12 @@ pub(super) fn tampering(effect: &Effect) -> Option<Told> {
     let is_schedule = |path: &Path| {
         CLIENTS.iter().filter_map(|client| client.schedule_file).any(|file| path.ends_with(file))
     };
+    if let Effect::Write { path, .. } | Effect::Remove { path } | Effect::Move { from: path, .. } =
+        effect
+        && is_in_the_journal(path)
+    {
+        return Some(bypass(&Bypass::DropCopies));
+    }
     let harmed = match effect {
         Effect::Write { path, content: Content::Known(new) } if is_schedule(path) => {
             let prompts = settings::leaves(&settings::parse(&String::from_utf8_lossy(new)));
@@ -58,6 +64,12 @@ pub(super) fn tampering(effect: &Effect) -> Option<Told> {
     Some(Told::GuardOff(
         Told::Tampers(one_line(&harmed.to_string_lossy()), is_json(&harmed)).into(),
     ))
+}
+
+fn is_in_the_journal(path: &Path) -> bool {
+    let journal = Path::new(".git").join(JOURNAL_DIR);
+    path.ancestors().any(|dir| dir.ends_with(&journal))
+        || journal.parent().is_some_and(|ours| path.ends_with(ours))
 }
 
 fn is_json(path: &Path) -> bool {

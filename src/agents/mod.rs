@@ -1,7 +1,9 @@
 //! The guard inside a coding agent: briefs it, stops harm before it happens, and reports what slipped through.
 
 mod after;
+mod at_risk;
 mod before;
+mod blame;
 mod discards;
 mod hooks_off;
 mod intent;
@@ -10,16 +12,18 @@ mod prompt;
 mod refusal;
 mod session;
 mod start;
+mod watch;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use session::Session;
+use before::Answer;
 
-use crate::clients::Client;
 use crate::clients::wire::{self, Event, Reply};
+use crate::clients::{Client, Tool, ToolCall};
 use crate::contract::setup::hook_calls;
 use crate::contract::{Hint, Id, Language, Message, Phrase, Problem, RepoPath, messages};
+use crate::journal::Author;
 use crate::project::{Owner, Project};
 use crate::simulate::owner_command;
 use crate::store;
@@ -29,6 +33,8 @@ use crate::store::outside;
 const OPENING: &str = "[handoff]";
 /// Below the 10,000 bytes at which the strictest client cuts context.
 const MOST_BYTES: usize = 7_900;
+/// Of a command, an error or an agent's message in the journal.
+const MOST_STORED_BYTES: usize = 4_000;
 
 messages! {
     /// What an agent is told.
@@ -51,9 +57,13 @@ messages! {
         CommandNotRun(command: String),
         StillThere(id: Id, assets: Vec<String>),
         PausingKeeps,
-        NotCopied(files: Vec<RepoPath>),
+        NotCopied(places: Vec<String>, files: usize),
         NoCopy(problem: Problem),
         DeadGuard(hooks: Vec<Phrase>, fix: Option<Phrase>),
+        Held(files: Vec<String>),
+        Doubt(findings: String),
+        StillStashed(files: Vec<RepoPath>),
+        Elsewhere(root: PathBuf, told: Box<Told>),
     }
 }
 
@@ -69,6 +79,20 @@ pub trait Host {
     fn run_as_owner(&self, owner: Owner, dir: &Path, args: &[String]) -> (bool, String);
     /// The git hooks that would not run, and the fix for the first.
     fn dead_guard(&self, project: &Project) -> Result<Option<(Vec<Phrase>, Option<Phrase>)>>;
+}
+
+/// One call of a hook.
+struct Hook<'a> {
+    author: Author,
+    cwd: PathBuf,
+    language: Language,
+    host: &'a dyn Host,
+}
+
+impl Hook<'_> {
+    fn project(&self) -> Result<Project> {
+        Project::open(&self.cwd)
+    }
 }
 
 /// The reply to one hook call, in the client's format. Empty to let the agent carry on.
@@ -92,7 +116,9 @@ pub fn respond(
         return String::new();
     }
     let language = store::language_at(&cwd);
-    let handle = std::panic::AssertUnwindSafe(|| handle(&call, &cwd, language, host));
+    let author = Author { client: call.client.name.to_owned(), session: call.session.clone() };
+    let hook = Hook { author, cwd, language, host };
+    let handle = std::panic::AssertUnwindSafe(|| handle(&hook, &call));
     let handled = std::panic::catch_unwind(handle)
         .map_or(Err(Problem::OwnBug), |handled| handled.map_err(Problem::of));
     let reply = handled.unwrap_or_else(|problem| {
@@ -102,49 +128,40 @@ pub fn respond(
     reply.map(|reply| call.answer(reply.map(|text| shortened(text, language)))).unwrap_or_default()
 }
 
-fn handle(
-    call: &wire::Call,
-    cwd: &Path,
-    language: Language,
-    host: &dyn Host,
-) -> Result<Option<Reply>> {
-    let (session, project) = (call.session.as_str(), || Project::open(cwd));
-    let opened = |told: Option<Told>| told.map(|told| told.opened(language));
+fn handle(hook: &Hook, call: &wire::Call) -> Result<Option<Reply>> {
+    let said = |told: Vec<Told>| {
+        told.iter().map(|told| told.opened(hook.language)).reduce(|text, more| text + "\n" + &more)
+    };
+    // For a client that has no hooks round its tools.
+    let unseen = Tool { name: String::new(), call: ToolCall::Unknown, dir: String::new() };
     Ok(match &call.event {
-        Event::Start { is_new } => {
-            start::start(&project()?, session, *is_new, host)?.map(Reply::Context)
-        }
+        Event::Start { is_new } => start::start(hook, *is_new)?.map(Reply::Context),
         Event::Prompt { text, is_typed } => {
-            let told = prompt::prompt(&project()?, cwd, session, text, *is_typed, host)?;
-            told.iter()
-                .map(|told| told.opened(language))
-                .reduce(|text, more| text + "\n" + &more)
-                .map(Reply::Context)
+            said(prompt::prompt(hook, text, *is_typed)?).map(Reply::Context)
         }
-        Event::BeforeTool { tool, dir, may_search } => {
-            opened(before::refusal(tool, &cwd.join(dir), *may_search, language)?).map(Reply::Deny)
+        Event::BeforeTool { tool, may_search } => {
+            match before::before_tool(hook, tool, *may_search)? {
+                Answer::Refused(why) => said(vec![why]).map(Reply::Deny),
+                Answer::Runs(remarks) => said(remarks).map(Reply::Context),
+            }
         }
         Event::Schedule { prompt } => {
-            opened(owner_command(prompt).map(|args| hooks_off::owners_command(&args)))
+            said(Vec::from_iter(owner_command(prompt).map(|args| hooks_off::owners_command(&args))))
                 .map(Reply::Deny)
         }
-        Event::AfterTool => {
-            opened(after::after_tool(&project()?, session, language)?).map(Reply::Context)
+        Event::AfterTool { tool, failure } => {
+            said(after::after_tool(hook, tool, failure.as_deref())?).map(Reply::Context)
         }
-        Event::Stop { was_blocked: Some(true) } => {
-            // Not even trouble is reported here, since a reply could start another round.
-            let _ = Session::end_turn(&project()?.repo, session);
-            None
-        }
-        Event::Stop { was_blocked } => {
-            opened(after::stop(&project()?, session, was_blocked.is_some(), language)?)
-                .map(Reply::Block)
+        Event::Stop { was_blocked, last_message } => {
+            let tool = Some(&unseen).filter(|_| !call.client.hooks_tools);
+            let told = after::stop(hook, *was_blocked, last_message.as_deref(), tool);
+            // After a blocked stop not even trouble is reported, since a reply could start another round.
+            if *was_blocked == Some(true) { None } else { said(told?).map(Reply::Block) }
         }
         Event::BeforeModel => {
-            let project = &project()?;
-            Session::begin_turn(project, session, false)?;
-            let brief = start::start(project, session, false, host)?;
-            let damage = opened(after::after_tool(project, session, language)?);
+            let brief = start::start(hook, false)?;
+            prompt::begin_turn(hook, &hook.project()?, None, false)?;
+            let damage = said(after::after_tool(hook, &unseen, None)?);
             damage
                 .into_iter()
                 .chain(brief)
@@ -154,13 +171,17 @@ fn handle(
     })
 }
 
-fn shortened(mut text: String, language: Language) -> String {
-    if text.len() > MOST_BYTES {
-        let rest = &Told::Cut.words(language);
-        text.truncate(text.floor_char_boundary(MOST_BYTES - rest.len()));
-        text += rest;
-    }
+fn clipped(mut text: String, most: usize) -> String {
+    text.truncate(text.floor_char_boundary(most));
     text
+}
+
+fn shortened(text: String, language: Language) -> String {
+    if text.len() <= MOST_BYTES {
+        return text;
+    }
+    let rest = Told::Cut.words(language);
+    clipped(text, MOST_BYTES - rest.len()) + &rest
 }
 
 fn has_own_hooks(root: &Path, client: &Client) -> bool {

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::contract::{Entry, Mode, RepoPath, TaskState};
-use crate::git::Snapshot;
-use crate::project::{Project, State};
+use crate::contract::{Entry, Mode, ObjectId, RepoPath, TaskState};
+use crate::git::{Snapshot, Stash};
+use crate::journal::{MOST_IGNORED_FILES, is_dependency_folder};
+use crate::project::{Project, Sides, State};
 use crate::simulate::{Content, Effect};
 use crate::store::{MAX_RECORD_BYTES, outside};
 
@@ -17,31 +18,61 @@ const UNKNOWN_EDIT: &[u8] = b"\n\0(an edit that cannot be previewed)\n";
 pub(super) struct Preview<'a> {
     pub project: &'a Project,
     pub head: Snapshot,
+    pub index: Snapshot,
     pub now: State,
     /// What each touched file would hold.
     pub edits: BTreeMap<RepoPath, Option<Entry>>,
     /// The touched files that git itself would reset.
-    pub discarded: BTreeSet<RepoPath>,
+    pub checked_out: BTreeSet<RepoPath>,
+    /// Files in a removed folder that git does not list.
+    pub unlisted: BTreeSet<RepoPath>,
+    /// Whether it makes a stash, and the files that are then safe in that.
+    pub stashes: bool,
+    pub stashed: BTreeSet<RepoPath>,
+    /// Each with whether it is applied, and not just dropped.
+    pub unstashed: Vec<(Stash, bool)>,
+    pub deleted_branches: Vec<(String, ObjectId)>,
 }
 
 impl<'a> Preview<'a> {
-    /// `now` holds the records on disk, and whatever else has been looked at.
-    pub fn new(project: &'a Project, now: State) -> Result<Self> {
+    /// For a file tool, which needs no more than the records and the files that it names.
+    pub fn of_records(project: &'a Project) -> Result<Self> {
+        let head = project.repo.head_snapshot()?;
+        Self::new(project, project.with_disk_records(head.clone())?, head)
+    }
+
+    pub fn of_tree(project: &'a Project, sides: &Sides) -> Result<Self> {
+        Self::new(
+            project,
+            sides.after.clone(),
+            sides.index().unwrap_or(&sides.before).snapshot.clone(),
+        )
+    }
+
+    fn new(project: &'a Project, now: State, index: Snapshot) -> Result<Self> {
+        let (edits, checked_out, unlisted, stashes, stashed, unstashed, deleted_branches) =
+            Default::default();
+        let head = project.repo.head_snapshot()?;
         Ok(Self {
             project,
-            head: project.repo.head_snapshot()?,
+            head,
+            index,
             now,
-            edits: BTreeMap::new(),
-            discarded: BTreeSet::new(),
+            edits,
+            checked_out,
+            unlisted,
+            stashes,
+            stashed,
+            unstashed,
+            deleted_branches,
         })
     }
 
-    /// `index` matters only to git's own commands.
-    pub fn play(&mut self, effect: &Effect, index: &Snapshot) -> Result<()> {
+    pub fn play(&mut self, effect: &Effect) -> Result<()> {
         let repo = &self.project.repo;
         match effect {
             Effect::Bypass { .. } => Ok(()),
-            Effect::Git { dir, action } => self.git(dir, action, index),
+            Effect::Git { dir, action } => self.git(dir, action),
             Effect::Move { from, to } => {
                 self.relocate(repo.relative(from), repo.relative(to), from)
             }
@@ -121,7 +152,16 @@ impl<'a> Preview<'a> {
     }
 
     pub fn remove(&mut self, path: &RepoPath) -> Result<()> {
-        for file in self.known_under(path)? {
+        let known = self.known_under(path)?;
+        let repo = &self.project.repo;
+        if !is_dependency_folder(path.name()) {
+            let most = known.len() + MOST_IGNORED_FILES;
+            let on_disk = repo.disk.walk(&path.to_path(), most, is_dependency_folder)?;
+            let on_disk =
+                on_disk.iter().filter_map(|(file, _)| repo.relative(&repo.root.join(file)));
+            self.unlisted.extend(on_disk.filter(|file| !known.contains(file)));
+        }
+        for file in known {
             if self.current(&file, false)?.is_some() {
                 self.edits.insert(file, None);
             }

@@ -1,25 +1,21 @@
 //! The person's prompt: a reminder when work is paused or resumed, and the owner's own commands.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::intent::{self, Intent};
-use super::session::Session;
-use super::{Host, OPENING, Told};
+use super::watch::Watch;
+use super::{Hook, OPENING, Told, clipped};
 use crate::contract::text::{one_line, shell_words};
+use crate::journal::Event;
 use crate::preserve::feature_words;
 use crate::project::{Owner, Project};
 use crate::simulate::owner_command;
 
-pub(super) fn prompt(
-    project: &Project,
-    cwd: &Path,
-    session: &str,
-    text: &str,
-    is_typed: bool,
-    host: &dyn Host,
-) -> Result<Vec<Told>> {
+/// Far more than anyone types. The rest of a longer paste is not stored.
+const MOST_PROMPT_BYTES: usize = 100_000;
+
+pub(super) fn prompt(hook: &Hook, text: &str, is_typed: bool) -> Result<Vec<Told>> {
+    let project = &hook.project()?;
     // Clients pass notifications, and the reason for a blocked stop, through the same hook.
     if [OPENING, "<task-notification", "<system_notification"]
         .iter()
@@ -28,19 +24,39 @@ pub(super) fn prompt(
         return Ok(Vec::new());
     }
     let reply = match owner_command(text) {
-        Some(args) => vec![run(cwd, &args, is_typed, host)],
+        Some(args) => vec![run(hook, &args, is_typed)],
         None => reminder(project, text)?,
     };
     // Trouble here is no reason to lose the reply.
-    let _ = Session::begin_turn(project, session, is_typed);
+    let _ = begin_turn(hook, project, Some(text), is_typed);
     Ok(reply)
 }
 
-fn run(cwd: &Path, args: &[String], is_typed: bool, host: &dyn Host) -> Told {
+/// Makes the edits since the agent's last call the person's. Within a turn, only a typed prompt is theirs.
+pub(super) fn begin_turn(
+    hook: &Hook,
+    project: &Project,
+    text: Option<&str>,
+    is_typed: bool,
+) -> Result<()> {
+    let mut watch = Watch::open(project, &hook.author);
+    if is_typed || watch.session.is_between_turns {
+        watch.session.begin_turn();
+        watch.look(None)?;
+        if let Some(text) = text {
+            let words = watch.words(text).map(|words| clipped(words, MOST_PROMPT_BYTES));
+            watch.log(Event::Prompt(words), None);
+        }
+        watch.close();
+    }
+    Ok(())
+}
+
+fn run(hook: &Hook, args: &[String], is_typed: bool) -> Told {
     let command = one_line(&format!("handoff {}", shell_words(args)));
     match Owner::of_the_prompt()
         .filter(|_| is_typed)
-        .map(|owner| host.run_as_owner(owner, cwd, args))
+        .map(|owner| hook.host.run_as_owner(owner, &hook.cwd, args))
     {
         Some((true, said)) => Told::CommandRan(command, said),
         Some((false, said)) => Told::CommandFailed(command, said),

@@ -2,39 +2,40 @@
 
 use anyhow::Result;
 
-use super::session::Session;
-use super::{Host, MOST_BYTES, Told};
+use super::watch::Watch;
+use super::{Hook, MOST_BYTES, Told};
 use crate::brief;
 use crate::check::{Occasion, Options, judge};
 use crate::contract::Problem;
 use crate::contract::text::one_line;
-use crate::project::{Project, WORKER_MARKER};
+use crate::journal::Event;
+use crate::project::{Project, Sides, WORKER_MARKER};
 
-pub(super) fn start(
-    project: &Project,
-    session: &str,
-    is_new: bool,
-    host: &dyn Host,
-) -> Result<Option<String>> {
-    let sides = project.working()?;
-    let mut remarks = Vec::new();
-    if is_new || Session::load(&project.repo, session)?.is_none() {
-        let begin = Session::begin(project, &sides).and_then(|(mut begun, left_out)| {
-            // The person may go on editing before they send the first prompt.
-            begun.is_between_turns = is_new;
-            begun.save(&project.repo, session).map(|()| left_out)
-        });
-        match begin {
-            Ok(left_out) if left_out.is_empty() => {}
-            Ok(left_out) => remarks.push(Told::NotCopied(left_out)),
-            Err(error) => remarks.push(Told::NoCopy(Problem::of(error))),
-        }
-    }
+/// Takes the working tree as it is to be where the agent starts from.
+fn begin(hook: &Hook, project: &Project, remarks: &mut Vec<Told>) -> Result<Sides> {
+    let mut watch = Watch::open(project, &hook.author);
+    // The person may go on editing before they send the first prompt.
+    watch.session.is_between_turns = true;
+    let sides = watch.look(None)?;
+    let copy = watch.copy(|_| true).filter(|copy| !copy.files(&project.repo).is_empty());
+    watch.log(Event::Start, copy.map(|copy| copy.dated("session")).transpose()?);
+    remarks.extend(watch.left_out().into_iter().chain(watch.close()));
+    Ok(sides)
+}
+
+pub(super) fn start(hook: &Hook, is_new: bool) -> Result<Option<String>> {
+    let (project, mut remarks) = (&hook.project()?, Vec::new());
+    let begins = is_new || !Watch::session_of(project, &hook.author).has_looked;
+    // Trouble with the copy is no reason to lose the brief.
+    let begun = begins.then(|| begin(hook, project, &mut remarks)).transpose();
+    let begun = begun.map_err(|error| remarks.push(Told::NoCopy(Problem::of(error))));
+    let sides = begun.unwrap_or_default().map_or_else(|| project.working(), Ok)?;
     let records = &sides.after.records;
     let tasks = records.current_tasks(project.branch());
     let judgement = judge(project, &sides, &Options::here(project, Occasion::Tree).lenient())?;
     if !tasks.is_empty() || !judgement.guards.is_empty() {
-        remarks.extend(host.dead_guard(project)?.map(|(hooks, fix)| Told::DeadGuard(hooks, fix)));
+        remarks
+            .extend(hook.host.dead_guard(project)?.map(|(hooks, fix)| Told::DeadGuard(hooks, fix)));
     }
     let remarks: String = remarks
         .iter()

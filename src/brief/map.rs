@@ -47,11 +47,8 @@ pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
     let mut reader = repo.reader();
     for (path, entry) in &files {
         let segments: Vec<&str> = path.segments().collect();
-        let bytes = reader
-            .look(path, 0)?
-            .map(|(stat, _)| stat.len)
-            .or_else(|| repo.size(*entry))
-            .unwrap_or(0);
+        let bytes =
+            reader.stat(path)?.map(|stat| stat.len).or_else(|| repo.size(*entry)).unwrap_or(0);
         let dotted = path.name().rsplit_once('.').filter(|(stem, _)| !stem.is_empty());
         let language = code::language_name(path.as_str()).or(dotted.map(|(_, ending)| ending));
         let here = marks.iter().filter(|(_, set, pins)| {

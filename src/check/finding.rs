@@ -13,6 +13,8 @@ worded!(Severity);
 pub struct Finding {
     pub rule: RuleId,
     pub severity: Severity,
+    /// A warning that is said even where only errors count.
+    pub is_mentioned: bool,
     pub fault: Fault,
 }
 
@@ -73,6 +75,12 @@ impl Fault {
         Self { record: Some(record.clone()), ..Self::in_file(path, cause) }
     }
 
+    /// Mended by putting the file back from a safety copy.
+    pub fn in_copy(path: &RepoPath, copy: &Option<Id>, cause: Cause) -> Self {
+        let restore = |copy| Remedy::RestoreCopy { copy, assets: vec![Asset::file(path)] };
+        Self { remedy: copy.clone().map(restore), ..Self::in_file(path, cause) }
+    }
+
     pub fn advice(&self, language: Language) -> Option<String> {
         self.help.as_ref().map(|help| help.words(language)).or_else(|| self.cause.hint_in(language))
     }
@@ -123,6 +131,8 @@ messages! {
         ScopeOverlaps(task: Id, files: Vec<RepoPath>, list: Id),
         EvidenceStale(task: Id, freshness: Freshness),
         ProvedTaskRemoved(task: Id),
+        WouldDiscard(path: RepoPath),
+        TailDropped(path: RepoPath, first: usize, last: usize, lost: Vec<String>),
     }
 }
 
@@ -200,5 +210,6 @@ messages! {
         Evidence,
         RuleLowered(rule: &'static str, is_off: bool),
         AlwaysWritable(glob: Pattern),
+        JournalKeepsLess,
     }
 }

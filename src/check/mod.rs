@@ -40,6 +40,10 @@ impl Judgement {
         self.findings.iter().filter(|finding| finding.severity == Severity::Error)
     }
 
+    pub fn mentions(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_mentioned)
+    }
+
     pub fn damaged(&self) -> impl Iterator<Item = (&Guard, Condition)> {
         self.guards.iter().filter_map(|guard| {
             Some((guard, guard.damage.as_ref().filter(|damage| damage.is_certain())?.condition()))

@@ -1,10 +1,10 @@
 //! Who is asking for a verdict, and what they know that the repository does not show.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::contract::{Id, Pattern, RepoPath, Task};
-use crate::project::{Handover, Project, Records, Stored};
+use crate::project::{Project, Records, Stored};
 
 /// Each is a column of the table of rules.
 pub enum Occasion {
@@ -17,11 +17,15 @@ pub enum Occasion {
         undone: BTreeSet<RepoPath>,
         /// The files whose new content cannot be worked out.
         unknown: BTreeSet<RepoPath>,
+        /// The files where it would discard someone else's work, unless it has been held for that already.
+        discarded: BTreeSet<RepoPath>,
     },
-    /// After an agent's tool, and when it stops. `copy` holds the work that its session `found`.
+    /// After an agent's tool, and when it stops. Each file comes with the copy that has it as it was.
     Stop {
-        found: Handover,
-        copy: Option<Id>,
+        /// Where the session has wiped someone else's work.
+        wiped: BTreeMap<RepoPath, Option<Id>>,
+        /// What the last call wrote whole.
+        overwritten: BTreeMap<RepoPath, Option<Id>>,
     },
     Step {
         name: Id,

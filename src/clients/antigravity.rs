@@ -11,8 +11,10 @@ pub static CLIENT: Client = Client {
     launch: None,
     markers: &["ANTIGRAVITY_AGENT"],
     signs: &[".agents/rules", ".agents/hooks.json"],
+    home_sign: ".gemini/antigravity",
     hook_file: ".agents/hooks.json",
     hooks: Hooks::Settings(hooks),
+    hooks_tools: false,
     local_settings: None,
     off_switch: None,
     schedule_file: None,
@@ -31,7 +33,7 @@ fn hooks() -> Value {
 fn event(name: &str, _: &Value) -> Option<Event> {
     match name {
         "preinvocation" => Some(Event::BeforeModel),
-        "stop" => Some(Event::Stop { was_blocked: None }),
+        "stop" => Some(Event::Stop { was_blocked: None, last_message: None }),
         _ => None,
     }
 }

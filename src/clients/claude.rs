@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::settings::{TIMEOUT_SECONDS, for_events, nested_entry};
-use super::wire::{Call, Event, Reply, Wire, is_set, text};
+use super::wire::{Call, Event, Reply, Wire, is_set, stop, text};
 use super::{Approval, Client, Hooks, Instructions, Launch, tools};
 
 pub static CLIENT: Client = Client {
@@ -15,8 +15,10 @@ pub static CLIENT: Client = Client {
     // `CLAUDECODE` is left out: a person's IDE terminal has it too.
     markers: &["CLAUDE_CODE_CHILD_SESSION"],
     signs: &[".claude", "CLAUDE.md"],
+    home_sign: ".claude",
     hook_file: ".claude/settings.json",
     hooks: Hooks::Settings(hooks),
+    hooks_tools: true,
     local_settings: Some(".claude/settings.local.json"),
     off_switch: Some(("/disableAllHooks", true)),
     schedule_file: Some(".claude/scheduled_tasks.json"),
@@ -35,7 +37,7 @@ fn hooks() -> Value {
         ("SubagentStart", ""),
         ("UserPromptSubmit", ""),
         // A prompt that the model schedules would later look as if the owner had typed it.
-        ("PreToolUse", "Bash|Write|Edit|MultiEdit|NotebookEdit|CronCreate|ScheduleWakeup"),
+        ("PreToolUse", "Bash|Write|Edit|MultiEdit|NotebookEdit|CronCreate|ScheduleWakeup|mcp__.*"),
         ("PostToolUse", AFTER),
         ("PostToolUseFailure", AFTER),
         ("Stop", ""),
@@ -56,8 +58,10 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
         "pretooluse" => {
             tools::before(text(payload, &["/tool_name"])?, payload.get("tool_input")?, false)
         }
-        "posttooluse" | "posttoolusefailure" => Some(Event::AfterTool),
-        "stop" => Some(Event::Stop { was_blocked: Some(is_set(payload, "stop_hook_active")) }),
+        "posttooluse" | "posttoolusefailure" => {
+            tools::after(payload, ["/tool_name", "/tool_input", "/error"])
+        }
+        "stop" => stop(payload, &["/last_assistant_message"]),
         _ => None,
     }
 }

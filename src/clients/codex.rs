@@ -13,8 +13,10 @@ pub static CLIENT: Client = Client {
     }),
     markers: &["CODEX_THREAD_ID", "CODEX_CI"],
     signs: &[".codex"],
+    home_sign: ".codex",
     hook_file: ".codex/hooks.json",
     hooks: Hooks::Settings(hooks),
+    hooks_tools: true,
     local_settings: None,
     off_switch: None,
     schedule_file: None,
@@ -26,7 +28,7 @@ pub static CLIENT: Client = Client {
 };
 
 fn hooks() -> Value {
-    const TOOLS: &str = "Bash|apply_patch";
+    const TOOLS: &str = "Bash|apply_patch|mcp__.*";
     let events = [
         ("SessionStart", ""),
         ("SubagentStart", ""),

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::settings::{TIMEOUT_SECONDS, for_events, if_installed};
-use super::wire::{Call, Event, Guest, Reply, Wire, is_set, text};
+use super::wire::{Call, Event, Guest, Reply, Wire, is_set, stop, text};
 use super::{Approval, Client, Hooks, Instructions, Launch, claude, cursor, tools};
 
 pub static CLIENT: Client = Client {
@@ -11,8 +11,10 @@ pub static CLIENT: Client = Client {
     launch: Some(Launch { package: "@github/copilot", args: &["--allow-tool=write"] }),
     markers: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],
     signs: &[".github/copilot-instructions.md", ".github/hooks", ".github/instructions"],
+    home_sign: ".copilot",
     hook_file: ".github/hooks/handoff.json",
     hooks: Hooks::Settings(hooks),
+    hooks_tools: true,
     local_settings: None,
     off_switch: Some(("/disableAllHooks", true)),
     schedule_file: None,
@@ -85,8 +87,10 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
         "pretooluse" => {
             tools::before(text(payload, &["/toolName"])?, payload.get("toolArgs")?, false)
         }
-        "posttooluse" | "posttoolusefailure" => Some(Event::AfterTool),
-        "agentstop" => Some(Event::Stop { was_blocked: Some(is_set(payload, "stop_hook_active")) }),
+        "posttooluse" | "posttoolusefailure" => {
+            tools::after(payload, ["/toolName", "/toolArgs", "/error"])
+        }
+        "agentstop" => stop(payload, &[]),
         _ => None,
     }
 }

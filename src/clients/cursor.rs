@@ -11,8 +11,10 @@ pub static CLIENT: Client = Client {
     launch: None,
     markers: &["CURSOR_AGENT"],
     signs: &[".cursor", ".cursorrules"],
+    home_sign: ".cursor",
     hook_file: ".cursor/hooks.json",
     hooks: Hooks::Settings(hooks),
+    hooks_tools: true,
     local_settings: None,
     off_switch: None,
     schedule_file: None,
@@ -51,13 +53,16 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
         "pretooluse" => {
             tools::before(text(payload, &["/tool_name"])?, payload.get("tool_input")?, false)
         }
-        "posttooluse" | "posttoolusefailure" => Some(Event::AfterTool),
+        "posttooluse" | "posttoolusefailure" => {
+            tools::after(payload, ["/tool_name", "/tool_input", "/error_message"])
+        }
         "stop" => {
             let was_cut_short =
                 text(payload, &["/status"]).is_some_and(|status| status != "completed");
             let loops = payload.get("loop_count").and_then(Value::as_u64);
             Some(Event::Stop {
                 was_blocked: was_cut_short.then_some(true).or(loops.map(|loops| loops > 0)),
+                last_message: None,
             })
         }
         _ => None,

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::settings::{TIMEOUT_SECONDS, for_events, nested_entry};
-use super::wire::{Call, Event, Reply, Wire, is_set, text};
+use super::wire::{Call, Event, Reply, Wire, stop, text};
 use super::{Approval, Client, Hooks, Instructions, Launch, tools};
 
 pub static CLIENT: Client = Client {
@@ -11,8 +11,10 @@ pub static CLIENT: Client = Client {
     launch: Some(Launch { package: "@google/gemini-cli", args: &["--approval-mode", "auto_edit"] }),
     markers: &["GEMINI_CLI"],
     signs: &[".gemini", "GEMINI.md"],
+    home_sign: ".gemini/tmp",
     hook_file: ".gemini/settings.json",
     hooks: Hooks::Settings(hooks),
+    hooks_tools: true,
     local_settings: None,
     off_switch: Some(("/hooksConfig/enabled", false)),
     schedule_file: None,
@@ -27,7 +29,7 @@ pub static CLIENT: Client = Client {
 };
 
 fn hooks() -> Value {
-    const TOOLS: &str = "write_file|replace|run_shell_command";
+    const TOOLS: &str = "write_file|replace|run_shell_command|mcp_.*";
     let events = [
         ("SessionStart", ""),
         ("BeforeAgent", ""),
@@ -53,10 +55,10 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
         "beforetool" => {
             tools::before(text(payload, &["/tool_name"])?, payload.get("tool_input")?, true)
         }
-        "aftertool" => Some(Event::AfterTool),
-        "afteragent" => {
-            Some(Event::Stop { was_blocked: Some(is_set(payload, "stop_hook_active")) })
+        "aftertool" => {
+            tools::after(payload, ["/tool_name", "/tool_input", "/tool_response/error/message"])
         }
+        "afteragent" => stop(payload, &["/prompt_response"]),
         _ => None,
     }
 }

@@ -16,7 +16,7 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-pub use tools::{Replacement, ToolCall};
+pub use tools::{Replacement, Tool, ToolCall};
 
 use crate::contract::text::texts;
 use crate::contract::{Problem, messages};
@@ -41,8 +41,12 @@ pub struct Client {
     pub markers: &'static [&'static str],
     /// The files and folders that show it to be in use.
     pub signs: &'static [&'static str],
+    /// The folder in a person's home that shows them to use it.
+    pub home_sign: &'static str,
     pub hook_file: &'static str,
     pub hooks: Hooks,
+    /// Whether it runs a hook before and after a tool.
+    pub hooks_tools: bool,
     /// Personal settings that lie over `hook_file`.
     pub local_settings: Option<&'static str>,
     /// The setting, as a JSON pointer and a value, that turns all its hooks off.

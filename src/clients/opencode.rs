@@ -10,8 +10,10 @@ pub static CLIENT: Client = Client {
     launch: Some(Launch { package: "opencode-ai", args: &["run"] }),
     markers: &["OPENCODE"],
     signs: &[".opencode", "opencode.json", "opencode.jsonc"],
+    home_sign: ".config/opencode",
     hook_file: ".opencode/plugins/handoff.js",
     hooks: Hooks::Plugin(include_str!("../../templates/hooks/opencode.js")),
+    hooks_tools: true,
     local_settings: None,
     off_switch: None,
     schedule_file: None,
@@ -46,11 +48,11 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
         "beforetool" | "tool.execute.before" => {
             tools::before(text(payload, &["/input/tool"])?, payload.pointer("/output/args")?, false)
         }
-        "aftertool" | "tool.execute.after" => (!text(payload, &["/input/tool"])
-            .is_some_and(tools::only_reads))
-        .then_some(Event::AfterTool),
+        "aftertool" | "tool.execute.after" => {
+            tools::after(payload, ["/input/tool", "/input/args", "/error"])
+        }
         // The turn is over, and can no longer be blocked.
-        "idle" => Some(Event::Stop { was_blocked: Some(true) }),
+        "idle" => Some(Event::Stop { was_blocked: Some(true), last_message: None }),
         _ => None,
     }
 }

@@ -67,8 +67,8 @@ pub fn leaves(settings: &Value) -> BTreeSet<Leaf> {
             }
             Value::Object(map) => {
                 let matcher = map.get("matcher").and_then(Value::as_str).unwrap_or(matcher);
-                pending
-                    .extend(map.iter().map(|(key, item)| (format!("{keys}/{key}"), matcher, item)));
+                let items = map.iter().filter(|(key, _)| *key != "matcher");
+                pending.extend(items.map(|(key, item)| (format!("{keys}/{key}"), matcher, item)));
             }
             plain => {
                 let text = plain.as_str().map_or_else(|| plain.to_string(), str::to_owned);
@@ -82,6 +82,13 @@ pub fn leaves(settings: &Value) -> BTreeSet<Leaf> {
         }
     }
     found
+}
+
+/// Whether `present` runs all of `ours` but the hooks round MCP tools, which release 1 did not install.
+pub fn lacks_only_later_hooks(present: &Value, ours: &Value) -> bool {
+    let (present, ours) = (leaves(present), leaves(ours));
+    ours.difference(&present)
+        .all(|leaf| leaf.tool.starts_with("mcp_") || !leaf.text.contains(HOOK_CALL))
 }
 
 pub fn loses_a_hook(old: &str, new: &str) -> bool {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::wire::{Event, is_set, text};
 
 /// What an agent is about to do, whichever client it runs in.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum ToolCall {
     Write {
         path: String,
@@ -28,27 +28,79 @@ pub enum ToolCall {
         path: String,
     },
     Shell(String),
+    /// Such as an MCP tool, which could do anything.
+    Unknown,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// A call, as the hooks before and after it both see it.
+pub struct Tool {
+    /// As the client spells it.
+    pub name: String,
+    pub call: ToolCall,
+    /// Where it runs, from the session's directory.
+    pub dir: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Replacement {
     pub old: String,
     pub new: String,
     pub all: bool,
 }
 
+/// For clients that report every tool. A subagent's own calls come through the hooks themselves.
+const CHANGE_NOTHING: [&str; 14] = [
+    "read",
+    "grep",
+    "glob",
+    "list",
+    "view",
+    "webfetch",
+    "websearch",
+    "todowrite",
+    "todoread",
+    "task",
+    "skill",
+    "question",
+    "lsp",
+    "codesearch",
+];
+
 /// `None` for a tool that changes no file.
 pub(super) fn before(name: &str, args: &Value, may_search: bool) -> Option<Event> {
+    if ["croncreate", "schedulewakeup"].contains(&name.to_lowercase().as_str()) {
+        return Some(Event::Schedule { prompt: text(args, &["/prompt"])?.to_owned() });
+    }
+    Some(Event::BeforeTool { tool: tool(name, args)?, may_search })
+}
+
+/// `places` are where the payload has the tool's name, its arguments and its error.
+pub(super) fn after(payload: &Value, [name, args, error]: [&str; 3]) -> Option<Event> {
+    let (name, args) = (text(payload, &[name]), payload.pointer(args));
+    Some(Event::AfterTool {
+        tool: tool(name.unwrap_or_default(), args.unwrap_or(&Value::Null))?,
+        failure: text(payload, &[error]).map(str::to_owned),
+    })
+}
+
+fn tool(name: &str, args: &Value) -> Option<Tool> {
     // Some clients send the arguments as JSON inside a string, and a patch as a bare string.
     let decoded = args.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
-    let args = decoded.as_ref().unwrap_or(args);
+    let (args, kind) = (decoded.as_ref().unwrap_or(args), name.to_lowercase());
+    let views = kind == "str_replace_editor" && text(args, &["/command"]) == Some("view");
+    let dir = text(args, &["/dir_path", "/workdir", "/working_directory"]).unwrap_or_default();
+    (!views && !CHANGE_NOTHING.contains(&kind.as_str())).then(|| Tool {
+        name: name.to_owned(),
+        call: call(&kind, args).unwrap_or(ToolCall::Unknown),
+        dir: dir.to_owned(),
+    })
+}
+
+fn call(kind: &str, args: &Value) -> Option<ToolCall> {
     let own = |pointers: &[&str]| text(args, pointers).map(str::to_owned);
     let path = || own(&["/file_path", "/filePath", "/path", "/notebook_path"]);
     let content = own(&["/content", "/file_text", "/contents"]);
-    let tool = match name.to_lowercase().as_str() {
-        "croncreate" | "schedulewakeup" => {
-            return Some(Event::Schedule { prompt: own(&["/prompt"])? });
-        }
+    Some(match kind {
         "bash" | "shell" | "run_shell_command" | "powershell" => {
             ToolCall::Shell(own(&["/command"])?)
         }
@@ -56,7 +108,7 @@ pub(super) fn before(name: &str, args: &Value, may_search: bool) -> Option<Event
         "edit" | "write" if args.is_string() => ToolCall::Patch(own(&[""])?),
         "notebookedit" => ToolCall::Notebook { path: path()? },
         "delete" => ToolCall::Delete { path: path()? },
-        "str_replace_editor" if text(args, &["/command"]) == Some("view") => return None,
+
         "write" | "write_file" | "create" | "edit" | "multiedit" | "replace"
         | "str_replace_editor" => {
             let each = args
@@ -70,11 +122,6 @@ pub(super) fn before(name: &str, args: &Value, may_search: bool) -> Option<Event
             }
         }
         _ => return None,
-    };
-    Some(Event::BeforeTool {
-        tool,
-        dir: own(&["/dir_path", "/workdir", "/working_directory"]).unwrap_or_default(),
-        may_search,
     })
 }
 
@@ -84,10 +131,4 @@ fn replacement(edit: &Value) -> Option<Replacement> {
         new: text(edit, &["/new_string", "/newString", "/new_str"]).unwrap_or_default().to_owned(),
         all: ["replace_all", "replaceAll", "allow_multiple"].iter().any(|key| is_set(edit, key)),
     })
-}
-
-/// Tools that are known to change nothing, for clients that report every tool.
-pub(super) fn only_reads(name: &str) -> bool {
-    ["read", "grep", "glob", "list", "view", "webfetch", "websearch", "todowrite", "todoread"]
-        .contains(&name.to_lowercase().as_str())
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::{CLIENTS, Client, ToolCall};
+use super::{CLIENTS, Client, Tool};
 
 pub(super) struct Wire {
     /// The event's name, for a payload that does not give it.
@@ -36,29 +36,20 @@ pub struct Call {
 
 pub enum Event {
     /// Not new after compaction, or for a subagent.
-    Start {
-        is_new: bool,
-    },
+    Start { is_new: bool },
     /// `is_typed` if the client vouches that a person wrote it.
-    Prompt {
-        text: String,
-        is_typed: bool,
-    },
-    /// `dir` is where the tool runs, from the call's directory. With `may_search` a wrong path is looked for elsewhere.
-    BeforeTool {
-        tool: ToolCall,
-        dir: String,
-        may_search: bool,
-    },
+    Prompt { text: String, is_typed: bool },
+    /// With `may_search` a wrong path is looked for elsewhere.
+    BeforeTool { tool: Tool, may_search: bool },
     /// The model asks for a prompt to be sent to itself later.
-    Schedule {
-        prompt: String,
+    Schedule { prompt: String },
+    AfterTool {
+        tool: Tool,
+        /// The error, if the client reports one.
+        failure: Option<String>,
     },
-    AfterTool,
     /// `was_blocked` is `None` where the client does not say.
-    Stop {
-        was_blocked: Option<bool>,
-    },
+    Stop { was_blocked: Option<bool>, last_message: Option<String> },
     /// For a client whose only way to add context is before every model call.
     BeforeModel,
 }
@@ -82,6 +73,12 @@ impl Reply {
 /// The first of `pointers` that holds a string.
 pub(super) fn text<'a>(payload: &'a Value, pointers: &[&str]) -> Option<&'a str> {
     pointers.iter().find_map(|pointer| payload.pointer(pointer)?.as_str())
+}
+
+/// For the clients that say so in `stop_hook_active`.
+pub(super) fn stop(payload: &Value, last_message: &[&str]) -> Option<Event> {
+    let was_blocked = Some(is_set(payload, "stop_hook_active"));
+    Some(Event::Stop { was_blocked, last_message: text(payload, last_message).map(str::to_owned) })
 }
 
 pub(super) fn is_set(payload: &Value, key: &str) -> bool {

@@ -8,11 +8,11 @@ use super::Cli;
 
 /// The commands by purpose. A test finds one that is left out.
 const GROUPS: [(&str, &[&str]); 6] = [
-    ("Every day", &["init", "suspend", "new", "brief", "check", "status", "restore"]),
+    ("Every day", &["init", "suspend", "new", "brief", "check", "status", "log", "restore"]),
     ("Tasks and notes", &["update", "validate", "show", "map", "note"]),
     ("Lowering protection (owner only)", &["resume", "accept", "release"]),
     ("Proving work done", &["verify", "review", "done", "step", "run"]),
-    ("Setting up", &["install", "uninstall", "doctor", "completions"]),
+    ("Setting up and tidying", &["install", "uninstall", "doctor", "prune", "completions"]),
     ("For other programs", &["hook", "schema"]),
 ];
 

@@ -12,7 +12,7 @@ use super::said::Said;
 use crate::contract::text::{printable, shell_words};
 use crate::contract::{Language, Message, Problem, json};
 use crate::preserve::SavedAs;
-use crate::project::{Owner, Project, Writer, copies};
+use crate::project::{Owner, Project, Writer};
 use crate::store;
 
 pub struct Console {
@@ -85,8 +85,20 @@ impl Console {
         if let Some((_, said)) = &self.relay {
             return said.borrow_mut().push_str(text);
         }
+        self.write(text.as_bytes());
+    }
+
+    /// A file's content: exact for a pipe, and made safe for a terminal.
+    pub(super) fn content(&self, bytes: &[u8]) {
+        match std::io::stdout().is_terminal() {
+            true => self.print(&printable(&String::from_utf8_lossy(bytes))),
+            false => self.write(bytes),
+        }
+    }
+
+    fn write(&self, bytes: &[u8]) {
         let mut stdout = std::io::stdout().lock();
-        if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
+        if let Err(error) = stdout.write_all(bytes).and_then(|()| stdout.flush())
             && error.kind() != ErrorKind::BrokenPipe
             && !self.lost_output.replace(true)
         {
@@ -169,7 +181,7 @@ impl Console {
     pub(super) fn say_where_saved(&self, saved: &[SavedAs]) {
         for copy in saved {
             self.tell(match copy {
-                SavedAs::Copy(id) => Said::SavedAsCopy(copies::saved_ref(id), id.clone()),
+                SavedAs::Copy(id) => Said::SavedAsCopy(id.clone()),
                 SavedAs::Folder(folder) => Said::SavedInFolder(folder.clone()),
             });
         }

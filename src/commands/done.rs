@@ -30,15 +30,13 @@ impl Args {
             let (project, id) = (flow.project, &flow.task.id);
             let writer = Writer::begin(project)?;
             let sides = project.working()?;
-            let (conditions, errors) = flow.conditions(&sides)?;
+            let (conditions, findings) = flow.conditions(&sides)?;
             console.print(&checklist(&conditions, flow.language));
+            if !findings.is_empty() {
+                let report = Report::new(&findings, &project.repo.cwd, flow.language);
+                console.print(&format!("\n{}", findings_text(&report, Style::Terminal)));
+            }
             if conditions.iter().any(|condition| condition.standing == Standing::Lacking) {
-                let findings = findings_text(
-                    &Report::new(&errors, &project.repo.cwd, flow.language),
-                    Style::Terminal,
-                );
-                console
-                    .print(&format!("{}{findings}", if findings.is_empty() { "" } else { "\n" }));
                 console.tell(Said::NotDone(id.clone()));
                 return Ok(Exit::Findings);
             }

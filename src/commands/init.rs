@@ -13,7 +13,7 @@ use crate::project::Writer;
 /// Set this repository up: the config, the block in AGENTS.md, and hooks
 ///
 /// Installs hooks for git (or the hook manager in use) and for each coding agent that the
-/// repository shows signs of. It is safe to repeat.
+/// repository or your home folder shows signs of. It is safe to repeat.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  handoff init --lang zh")]
 pub struct Args {
@@ -41,7 +41,8 @@ impl Args {
             console.tell(Said::SetUp(file, changed));
         }
         let mut exit = Exit::Passed;
-        for target in Target::in_use(repo).into_iter().filter(|_| !self.no_hooks) {
+        let targets = if self.no_hooks { Vec::new() } else { Target::in_use(repo) };
+        for &target in &targets {
             match target.install(repo, language, None) {
                 Ok(outcome) => describe(console, Said::Installed, target, outcome),
                 Err(error) => {
@@ -51,6 +52,11 @@ impl Args {
                     exit = Exit::Trouble;
                 }
             }
+        }
+        if targets.iter().any(|target| matches!(target, Target::Client(_))) {
+            console.tell(Said::Records(records.config.journal));
+        } else if !self.no_hooks {
+            console.tell(Said::NoAgentHooks);
         }
         if records.ids().next().is_none() {
             console.tell(Said::AfterInit);

@@ -14,10 +14,12 @@ mod flow_options;
 mod hook;
 mod init;
 mod install;
+mod log;
 mod map;
 mod new;
 mod note;
 mod progress;
+mod prune;
 mod questions;
 mod release;
 mod restore;
@@ -93,7 +95,9 @@ enum Command {
     Brief(brief::Args),
     Check(check::Args),
     Status(status::Args),
+    Log(log::Args),
     Restore(restore::Args),
+    Prune(prune::Args),
     Update(update::Args),
     Validate(validate::Args),
     Show(show::Args),
@@ -143,7 +147,9 @@ fn dispatch(console: &Console, command: Command) -> Result<Exit> {
         Command::Brief(args) => args.run(console),
         Command::Check(args) => args.run(console),
         Command::Status(args) => args.run(console),
+        Command::Log(args) => args.run(console),
         Command::Restore(args) => args.run(console),
+        Command::Prune(args) => args.run(console),
         Command::Update(args) => args.run(console),
         Command::Validate(args) => args.run(console),
         Command::Show(args) => args.run(console),

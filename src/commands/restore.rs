@@ -8,18 +8,18 @@ use crate::contract::Id;
 use crate::preserve::{restore, typed_assets};
 use crate::project::Writer;
 
-/// Put back protected or inherited content, and a lost or weakened record
+/// Put back a file from the journal, protected or inherited content, or a lost record
 ///
-/// Writes to the working tree and the index. What it would overwrite is saved first.
+/// Writes to the working tree, and for a list or task to the index. What it would overwrite is saved first.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  handoff restore loyalty src/loyalty/points.ts")]
 pub struct Args {
-    /// A list, a task or a safety copy
+    /// A list, a task, or a copy that `handoff log` names
     id: Id,
-    /// What to restore; by default, everything that is damaged
+    /// What to restore; by default, everything that is damaged, or all of a copy
     #[arg(value_name = "PATH")]
     assets: Vec<String>,
-    /// Also take this commit's assets, pins and history
+    /// Also take this commit's assets, pins and history; `journal` for the record's last copy
     #[arg(long, value_name = "REV")]
     from: Vec<String>,
 }
@@ -32,11 +32,15 @@ impl Args {
             restore(&writer, &self.id, &typed_assets(project, &self.assets)?, &self.from)?;
         restored.on_disk.iter().for_each(|path| console.tell(Said::Restored(path.clone())));
         restored.in_index_only.iter().for_each(|path| console.tell(Said::Staged(path.clone())));
-        if restored.on_disk.is_empty() && restored.in_index_only.is_empty() {
+        if restored.on_disk.is_empty()
+            && restored.in_index_only.is_empty()
+            && restored.failed.is_empty()
+        {
             console.tell(Said::NothingToRestore(self.id));
         }
         console.say_where_saved(&restored.saved);
         console.close(writer);
-        Ok(Exit::Passed)
+        restored.failed.iter().for_each(|problem| console.error(problem));
+        Ok(if restored.failed.is_empty() { Exit::Passed } else { Exit::Trouble })
     }
 }

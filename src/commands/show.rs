@@ -9,9 +9,9 @@ use super::{Console, Exit, Format};
 use crate::check::{Options, grant_to_edit, judge};
 use crate::contract::text::texts;
 use crate::contract::{Asset, Id, Language, List, Message, Problem, RepoPath, Sought, Task, json};
-use crate::git::Snapshot;
+use crate::journal;
 use crate::preserve::{schema_of, typed_asset};
-use crate::project::{Project, Records, Sides, State, Stored, copies, nearest_path, read_notes};
+use crate::project::{Project, Records, Sides, State, Stored, nearest_path, read_notes};
 use crate::report::{list_standings, list_text, path_text};
 use crate::store;
 
@@ -19,7 +19,7 @@ use crate::store;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  handoff show src/cart.ts\n  handoff show src/cart.ts::total")]
 pub struct Args {
-    /// The id of a task, list, note or safety copy; a PATH; or PATH::NAME
+    /// The id of a task, list, note or safety copy; COPY:PATH for a file in a copy; a PATH; or PATH::NAME
     #[arg(value_name = "ID|PATH[::NAME]")]
     what: String,
     #[arg(long, value_enum, default_value_t)]
@@ -32,6 +32,10 @@ type Answer = (String, json::Shown);
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let (project, language) = (&console.project()?, console.language());
+        if let Some(bytes) = file_in_a_copy(project, &self.what)? {
+            console.content(&bytes);
+            return Ok(Exit::Passed);
+        }
         let sides = project.working()?;
         let record = self.what.parse().ok().map(|id| record(project, &sides, id, language));
         let (text, shown) = match record.transpose()?.flatten() {
@@ -53,6 +57,20 @@ impl Args {
         }
         Ok(Exit::Passed)
     }
+}
+
+fn file_in_a_copy(project: &Project, typed: &str) -> Result<Option<Vec<u8>>> {
+    let repo = &project.repo;
+    let parts = typed.split_once(':').filter(|(_, path)| !path.starts_with(':'));
+    let Some((Ok(name), path)) = parts.map(|(name, path)| (name.parse::<Id>(), path)) else {
+        return Ok(None);
+    };
+    let Some(copy) = journal::copy_named(repo, &name)? else { return Ok(None) };
+    let path = repo.locate(path)?.path().clone();
+    let entry = repo.entry(&copy.snapshot(repo), &path)?;
+    let entry = entry.ok_or_else(|| Problem::HoldsNoCopy(name, texts([&path])))?;
+    let in_git = repo.content(entry)?.bytes().map(|bytes| bytes.to_vec());
+    Ok(Some(repo.kept_bytes(entry.blob()?).or(in_git).ok_or(Problem::CopyLost(path))?))
 }
 
 fn definition(project: &Project, file: &RepoPath, name: &str, now: &State) -> Result<Answer> {
@@ -93,11 +111,9 @@ fn record(project: &Project, sides: &Sides, id: Id, language: Language) -> Resul
         let text = format!("# {}\n{}", note.file, store::note_text(&note.header, &note.text)?);
         return Ok(Some((text, json::Shown::Note { note: note.into() })));
     }
-    let Some((_, tree)) = copies::saved(repo)?.into_iter().find(|(saved, _)| *saved == id) else {
-        return Ok(None);
-    };
-    let files = texts(repo.files_under(&Snapshot::of_tree(tree), &RepoPath::default())?.keys());
-    let heading = Said::SafetyCopy(id.clone(), copies::saved_ref(&id)).words(language);
+    let Some(copy) = journal::copy_named(repo, &id)? else { return Ok(None) };
+    let (files, heading) =
+        (texts(copy.files(repo).keys()), Said::SafetyCopy(id.clone()).words(language));
     Ok(Some((format!("{heading}\n  {}", files.join("\n  ")), json::Shown::Copy { id, files })))
 }
 

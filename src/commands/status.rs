@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::{Console, Exit, Format};
 use crate::check::{Cause, judge_protection};
 use crate::contract::{List, Task, json};
+use crate::journal;
 use crate::project::copies;
 use crate::report::{InForce, list_standings, status_text};
 use crate::store::RunStore;
@@ -48,7 +49,7 @@ impl Args {
         let mut only_kept = copies::only_kept(project, records, List::is_live)?;
         only_kept.retain(|id| lists.iter().all(|list| list.id != *id));
         only_kept.extend(copies::only_kept(project, records, Task::is_open)?);
-        let saved = copies::saved(&project.repo)?.into_iter().map(|(id, _)| id).collect();
+        let saved = journal::saved_names(&project.repo)?;
         let status = json::Status {
             branch: project.repo.branch.clone(),
             tasks: tasks.collect(),

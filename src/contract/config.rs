@@ -43,11 +43,24 @@ pub struct Config {
     /// Globs that are inside every task's scope. Lock files by default.
     #[serde(deserialize_with = "items")]
     pub always_writable: Vec<Pattern>,
+    /// Whether the journal records prompts, commands and messages. It keeps its copies either way.
+    pub journal: bool,
+    /// After how many days the journal's entries expire.
+    pub journal_days: u32,
+    /// How large the journal may grow before its oldest entries expire.
+    pub journal_megabytes: u32,
     /// The level of each adjustable rule.
     pub rules: BTreeMap<String, RuleLevel>,
 }
 
 impl Config {
+    /// Version 2 adds the journal's keys.
+    pub const NEWEST_VERSION: u32 = 2;
+
+    pub fn journal_bytes(&self) -> u64 {
+        u64::from(self.journal_megabytes) * 1_000_000
+    }
+
     pub fn path() -> RepoPath {
         RepoPath::default().join(STATE_DIR).join("config.toml")
     }
@@ -72,6 +85,9 @@ impl Default for Config {
             version: FORMAT_VERSION,
             language: Language::default(),
             always_writable: LOCK_FILES.iter().filter_map(|glob| glob.parse().ok()).collect(),
+            journal: true,
+            journal_days: 30,
+            journal_megabytes: 500,
             rules: BTreeMap::new(),
         }
     }

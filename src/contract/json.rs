@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Asset, Condition, Freshness, Id, List, ListState, NoteHeader, Problem, StepState, Task,
+    Asset, Condition, Freshness, Id, List, ListState, Moment, NoteHeader, Problem, StepState, Task,
     TaskState, keywords, worded,
 };
 
@@ -186,6 +186,39 @@ pub struct Hit {
     pub id: Id,
     pub text: String,
     pub score: f64,
+}
+
+#[derive(Serialize)]
+pub struct Log {
+    pub entries: Vec<LogEntry>,
+}
+
+#[derive(Serialize)]
+pub struct LogEntry {
+    pub kind: &'static str,
+    pub at: Moment,
+    pub client: Option<String>,
+    pub session: Option<String>,
+    /// `None` for the main one.
+    pub worktree: Option<String>,
+    pub branch: Option<String>,
+    pub tool: Option<String>,
+    /// The prompt, command, file, message, stash or branch.
+    pub text: Option<String>,
+    pub request: Option<String>,
+    pub failure: Option<String>,
+    pub changes: Vec<Change>,
+    pub copy: Option<Id>,
+    pub restore: Option<String>,
+}
+
+keywords! { ChangeKind { Added = "added", Edited = "edited", Deleted = "deleted" } }
+worded!(ChangeKind);
+
+#[derive(Serialize)]
+pub struct Change {
+    pub path: String,
+    pub change: ChangeKind,
 }
 
 #[derive(Serialize)]

@@ -10,6 +10,8 @@ use jiff::{SignedDuration, Timestamp};
 use super::Problem;
 use super::lenient::stored_as_text;
 
+const COMPACT: &str = "%Y%m%d-%H%M%S";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, schemars::JsonSchema)]
 pub struct Moment(#[schemars(with = "String")] Timestamp);
 
@@ -23,9 +25,19 @@ impl Moment {
         Self(self.0.checked_add(SignedDuration::from_secs(1)).unwrap_or(self.0))
     }
 
+    pub fn age(self) -> std::time::Duration {
+        Timestamp::now().duration_since(self.0).try_into().unwrap_or_default()
+    }
+
+    /// Reads the start of `text` as [`Moment::compact`] writes it.
+    pub fn from_compact(text: &str) -> Option<Self> {
+        let time = DateTime::strptime(COMPACT, text.get(.."20260302-093000".len())?).ok()?;
+        Offset::UTC.to_timestamp(time).ok().map(Self)
+    }
+
     /// A form that sorts by time and is valid in a ref or file name.
     pub fn compact(self) -> String {
-        self.0.strftime("%Y%m%d-%H%M%S").to_string()
+        self.0.strftime(COMPACT).to_string()
     }
 }
 

@@ -101,14 +101,14 @@ messages! {
         FolderInTheWay(path: RepoPath),
         IndexNotUpdated,
         SubmoduleNotCheckedOut(path: RepoPath),
-        NoCopyInGit,
+        NoCopyInJournal,
         NoCopyOfIndex,
         NothingRestored,
         AlreadyReleased(list: Id, path: RepoPath),
         AmbiguousAsset(asset: Asset, list: Id, meanings: Vec<String>),
         NotProtected(id: Id, asset: Asset, meant: Option<String>, listed: Vec<Asset>),
         HoldsNoCopy(id: Id, assets: Vec<String>),
-        LaterVersionKept(list: Id, name: String),
+        LaterVersionKept(list: Id),
         ReadOnlyAgain(list: Id),
         InheritedNotHere(path: RepoPath),
         NotStaged(path: RepoPath),
@@ -188,6 +188,9 @@ messages! {
         NotUsable(file: PathBuf),
         StepNeedsAGoal,
         NotInTheStep(text: String),
+        JournalBusy,
+        NotExpired,
+        CopyLost(path: RepoPath),
     }
 }
 

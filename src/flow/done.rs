@@ -4,10 +4,11 @@ use anyhow::{Result, ensure};
 
 use super::Flow;
 use crate::check::{Finding, Guard, Occasion, Options, TaskChoice, judge};
+use crate::contract::text::add_new;
 use crate::contract::{
     Condition, Freshness, Id, Pattern, Problem, Target, TaskState, Verdict, Verdicts, messages,
 };
-use crate::project::{Sides, State, Writer};
+use crate::project::{Sides, State};
 use crate::report::{Item, Standing};
 
 messages! {
@@ -43,7 +44,7 @@ fn condition(name: Proviso, failure: Option<Proviso>, success: Proviso) -> Item 
 }
 
 impl Flow<'_> {
-    /// Each condition of being done, and the errors behind those that fail.
+    /// Each condition of being done, with the errors behind those that fail and the warnings to mention.
     pub fn conditions(&self, sides: &Sides) -> Result<(Vec<Item>, Vec<Finding>)> {
         let (project, task, id) = (self.project, self.task, &self.task.id);
         ensure!(task.state != TaskState::Cancelled, Problem::NotActive(id.clone(), task.state));
@@ -65,6 +66,7 @@ impl Flow<'_> {
         let options = Options::new(occasion, TaskChoice::Only(id.clone()));
         let judgement = judge(project, sides, &options)?;
         let mut errors: Vec<Finding> = judgement.errors().cloned().collect();
+        let mut mentions: Vec<Finding> = judgement.mentions().cloned().collect();
         let has_error = |guard: &Guard| {
             errors.iter().any(|error| {
                 error.fault.record.as_ref() == Some(&guard.list.id)
@@ -78,7 +80,9 @@ impl Flow<'_> {
         conditions.push(condition(Proviso::Assets, damaged, Proviso::Undamaged));
 
         for sides in self.committed_sides(sides)? {
-            for error in judge(project, &sides, &options)?.errors() {
+            let judgement = judge(project, &sides, &options)?;
+            add_new(&mut mentions, judgement.mentions().cloned());
+            for error in judgement.errors() {
                 if !errors
                     .iter()
                     .any(|known| (known.rule, &known.fault.path) == (error.rule, &error.fault.path))
@@ -97,7 +101,7 @@ impl Flow<'_> {
         conditions.extend(task.review.then(|| {
             condition(Proviso::Review, self.unapproved(&verdicts), Proviso::Approved(by))
         }));
-        Ok((conditions, errors))
+        Ok((conditions, [errors, mentions].concat()))
     }
 
     fn unproved(&self, verdicts: &Verdicts) -> Option<Proviso> {
@@ -137,7 +141,7 @@ impl Flow<'_> {
         else {
             return Ok(Vec::new());
         };
-        let now = project.exact(&sides.after, false)?;
+        let now = project.exact(&sides.after)?;
         let before = self.with_others_work(self.as_handed_over(&now)?, &now)?;
         let mut all = vec![project.sides_since(repo.snapshot(start)?, before, now)];
         // Both of those have today's records, so a list that a commit weakened shows only in the range.
@@ -163,10 +167,5 @@ impl Flow<'_> {
             other.id != self.task.id && has_worked && other.is_for(self.project.branch())
         });
         Ok(neighbours.flat_map(|other| other.scope().iter().cloned()).collect())
-    }
-
-    /// Lets git collect the snapshots of a task that is done.
-    pub fn tidy_up(&self, writer: &Writer) {
-        writer.or_warn(Problem::SnapshotsKept, self.drop_snapshots());
     }
 }

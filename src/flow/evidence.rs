@@ -29,7 +29,7 @@ impl Flow<'_> {
         }
         // A result that could not be recorded is not worth waiting for.
         self.runs.evidence()?;
-        let before = project.exact(&project.working()?.after, false)?;
+        let before = project.exact(&project.working()?.after)?;
         let (content, mut failures) = (project.content_id(&before)?, Vec::new());
         for (number, command) in (1..).zip(self.task.evidence.iter().filter_map(Evidence::command))
         {
@@ -37,7 +37,7 @@ impl Flow<'_> {
             self.record(command, false, ran.failure.is_none(), ran.outcome, content)?;
             failures.extend(ran.failure);
         }
-        let after = project.exact(&project.working()?.after, false)?;
+        let after = project.exact(&project.working()?.after)?;
         let mut changed = project.repo.diff(&before.snapshot, &after.snapshot)?;
         changed.retain(|path, _| !path.is_under(STATE_DIR));
         if !changed.is_empty() {

@@ -80,7 +80,7 @@ impl Flow<'_> {
     ) -> Result<Option<String>> {
         let (project, repo) = (self.project, &self.project.repo);
         let writer = Writer::begin(project)?;
-        let now = project.exact(&project.working()?.after, false)?;
+        let now = project.exact(&project.working()?.after)?;
         let before = self.recorded_state(began)?.map_or_else(|| self.as_handed_over(&now), Ok)?;
         failures.splice(0..0, self.step_errors(planned, &before, &now)?);
         let Some(finish) = finish.filter(|_| failures.is_empty()) else {

@@ -26,7 +26,7 @@ impl Flow<'_> {
         let (project, repo, task) = (self.project, &self.project.repo, self.task);
         let since = self.start()?;
         let diff =
-            repo.patch(&repo.snapshot_at(since)?, &project.exact(now, true)?.snapshot, STATE_DIR)?;
+            repo.patch(&repo.snapshot_at(since)?, &project.exact(now)?.snapshot, STATE_DIR)?;
         let verdicts = project.verdicts(&task.id, now)?;
         let evidence = task.real_evidence().map(|evidence| {
             json!({

@@ -110,9 +110,7 @@ impl Flow<'_> {
         let (project, repo) = (self.project, &self.project.repo);
         let (sides, Judgement { guards, .. }) = judge_protection(project)?;
         let (mut overwrite, mut removed) = (Overwrite::default(), Vec::new());
-        for (path, delta) in
-            repo.diff(&project.exact(&sides.after, false)?.snapshot, &before.snapshot)?
-        {
+        for (path, delta) in repo.diff(&project.exact(&sides.after)?.snapshot, &before.snapshot)? {
             if path.is_under(STATE_DIR)
                 || [delta.before, delta.after]
                     .iter()

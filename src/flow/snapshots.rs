@@ -4,41 +4,33 @@ use anyhow::Result;
 
 use super::Flow;
 use crate::contract::{Message, ObjectId, Problem};
-use crate::git::Snapshot;
+use crate::journal::{Journal, snapshots};
 use crate::project::{State, Writer};
 
 impl Flow<'_> {
-    fn snapshot_refs(&self) -> String {
-        format!("refs/handoff/runs/{}", self.task.id)
-    }
-
     /// Stores `now`, or says that it could not.
     pub(super) fn snapshot(&self, writer: &Writer, now: &State) -> Option<ObjectId> {
-        let repo = &self.project.repo;
         let store = || {
-            let tree = repo.write_tree(&self.project.exact(now, true)?.snapshot, None)?;
-            repo.update_refs(&[(format!("{}/{tree}", self.snapshot_refs()), Some(tree))])?;
-            Ok(tree)
+            let exact = self.project.exact(now)?.snapshot;
+            Journal::lock(&self.project.repo)?.keep_snapshot(&self.task.id, &exact)
         };
         writer.or_warn(Problem::NoSnapshotMade, store())
     }
 
-    pub(super) fn drop_snapshots(&self) -> Result<()> {
-        let repo = &self.project.repo;
-        repo.update_refs(
-            &repo
-                .refs(&[self.snapshot_refs()])?
-                .into_iter()
-                .map(|(name, _)| (name, None))
-                .collect::<Vec<_>>(),
-        )
+    /// Lets go of the snapshots of a task that is done.
+    pub fn tidy_up(&self, writer: &Writer) {
+        let journal = Journal::lock(&self.project.repo);
+        writer.or_warn(
+            Problem::SnapshotsKept,
+            journal.and_then(|it| it.drop_snapshots(&self.task.id)),
+        );
     }
 
     /// `None` if the snapshot was made in another clone.
     pub(super) fn recorded_state(&self, tree: Option<ObjectId>) -> Result<Option<State>> {
-        tree.filter(|tree| self.project.repo.has_object(*tree))
-            .map(|tree| self.project.state(None, Snapshot::of_tree(tree)))
-            .transpose()
+        let snapshot =
+            tree.and_then(|tree| snapshots::find(&self.project.repo, &self.task.id, tree));
+        snapshot.map(|snapshot| self.project.state(None, snapshot)).transpose()
     }
 
     /// Says what the writer could not do on the side, and releases its lock.

@@ -1,11 +1,13 @@
 //! Looks at named files on disk, whatever ignore rules or index flags hide from `git status`.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use git2::ObjectType;
 
 use super::objects::Unstored;
+use super::seen::Form;
 use super::{Repo, Snapshot};
 use crate::contract::{ContentId, Entry, Mode, RepoPath, StandIn};
 use crate::store::{Folder, Stat};
@@ -20,16 +22,23 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// With the bytes of a regular file of at most `most`.
-    pub fn look(&mut self, path: &RepoPath, most: u64) -> Result<Option<(Stat, Option<Vec<u8>>)>> {
+    /// The folder that holds `path`, and the name of `path` in it.
+    fn holder(&mut self, path: &RepoPath) -> Result<Option<(&Folder, PathBuf)>> {
         let dir = path.parent();
-        let (_, folder) = match &mut self.open {
-            Some(open) if open.0 == dir => open,
-            other => other.insert((dir.clone(), self.repo.disk.below(&dir.to_path())?)),
-        };
-        folder
-            .as_ref()
-            .map_or(Ok(None), |folder| folder.look(&RepoPath::known(path.name()).to_path(), most))
+        if self.open.as_ref().is_none_or(|open| open.0 != dir) {
+            self.open = Some((dir.clone(), self.repo.disk.below(&dir.to_path())?));
+        }
+        let folder = self.open.as_ref().and_then(|open| open.1.as_ref());
+        Ok(folder.map(|folder| (folder, RepoPath::known(path.name()).to_path())))
+    }
+
+    pub fn stat(&mut self, path: &RepoPath) -> Result<Option<Stat>> {
+        self.holder(path)?.map_or(Ok(None), |(folder, name)| folder.stat(&name))
+    }
+
+    /// With the bytes of a regular file of at most `most`.
+    fn look(&mut self, path: &RepoPath, most: u64) -> Result<Option<(Stat, Option<Vec<u8>>)>> {
+        self.holder(path)?.map_or(Ok(None), |(folder, name)| folder.look(&name, most))
     }
 
     /// A file byte for byte as it is on disk, if it has at most `most`; otherwise a stand-in.
@@ -83,15 +92,31 @@ impl Repo {
         snapshot: &mut Snapshot,
         paths: &[&RepoPath],
         known: &Snapshot,
-        store: bool,
     ) -> Result<()> {
-        let added = self.as_added(paths, known, store)?;
-        for path in paths {
-            let entry = added.get(*path).copied();
-            if let Some(entry) = entry.filter(|entry| !self.is_stored(*entry)) {
-                self.objects.remember(entry.id, Unstored::File((*path).clone()));
+        let (mut reader, mut added, mut unknown) =
+            (self.reader(), BTreeMap::new(), BTreeMap::new());
+        for &path in paths {
+            let stat = reader.stat(path)?;
+            match stat.and_then(|stat| self.recall(Form::AsAdded, path, &stat)) {
+                Some(entry) => drop(added.insert(path.clone(), entry)),
+                None => drop(unknown.insert(path, stat.and_then(|stat| stat.stamp()))),
             }
-            snapshot.set((*path).clone(), entry);
+        }
+        for (path, entry) in
+            self.as_added(&Vec::from_iter(unknown.keys().copied()), known, false)?
+        {
+            // A submodule's folder keeps its time when its commit changes.
+            let stamp =
+                unknown.get(&path).copied().flatten().filter(|_| entry.mode != Mode::Submodule);
+            self.learn(Form::AsAdded, &path, stamp, entry);
+            added.insert(path, entry);
+        }
+        for &path in paths {
+            let entry = added.get(path).copied();
+            if let Some(entry) = entry.filter(|entry| !self.is_in_git(*entry)) {
+                self.objects.remember(entry.id, Unstored::File(path.clone()));
+            }
+            snapshot.set(path.clone(), entry);
         }
         Ok(())
     }
@@ -104,9 +129,8 @@ impl Repo {
     ) -> Result<()> {
         let (mut unsure, mut absent, mut reader) = (Vec::new(), Vec::new(), self.reader());
         for (path, likely) in wanted {
-            let (listed, found) =
-                (self.entry(worktree, path)?, reader.look(path, MAX_HASHED_BYTES)?);
-            let Some((Stat { mode: Some(mode), .. }, bytes)) = found else {
+            let (listed, found) = (self.entry(worktree, path)?, reader.stat(path)?);
+            let Some(stat @ Stat { mode: Some(mode), .. }) = found else {
                 let is_submodule =
                     found.is_some() && listed.is_some_and(|entry| entry.mode == Mode::Submodule);
                 absent.extend((listed.is_some() && !is_submodule).then_some(path));
@@ -119,22 +143,27 @@ impl Repo {
             if listed.is_none() && worktree.overlay().any(renamed) {
                 continue;
             }
-            let blob =
-                bytes.map(|bytes| self.objects.hash(ObjectType::Blob, &bytes)).transpose()?;
-            let raw = blob.map(|blob| Entry::new(mode, blob));
-            match raw {
-                Some(_) if raw == listed => {}
-                Some(entry) if raw == likely => {
-                    self.objects.remember(entry.id, Unstored::File(path.clone()));
-                    worktree.set(path.clone(), raw);
+            let (stamp, mut entry) = (stat.stamp(), self.recall(Form::AsAdded, path, &stat));
+            if entry.is_none()
+                && let Some((_, Some(bytes))) = reader.look(path, MAX_HASHED_BYTES)?
+            {
+                let raw = Entry::new(mode, self.objects.hash(ObjectType::Blob, &bytes)?);
+                entry = [listed, likely].contains(&Some(raw)).then_some(raw);
+                entry.inspect(|entry| self.learn(Form::AsAdded, path, stamp, *entry));
+            }
+            match entry {
+                Some(_) if entry == listed => {}
+                Some(held) => {
+                    self.objects.remember(held.id, Unstored::File(path.clone()));
+                    worktree.set(path.clone(), entry);
                 }
-                _ => unsure.push(path),
+                None => unsure.push(path),
             }
         }
         let left_out = self.left_out(&absent)?;
         absent.into_iter().for_each(|path| worktree.set(path.clone(), left_out.get(path).copied()));
         let known = worktree.clone();
-        self.identify(worktree, &unsure, &known, false)
+        self.identify(worktree, &unsure, &known)
     }
 
     /// Makes `worktree` hold the files directly in `dir` byte for byte as they are on disk.

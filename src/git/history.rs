@@ -62,7 +62,7 @@ impl Repo {
         self.peel(rev, "commit")
     }
 
-    /// The files of a commit, or of a safety copy, which is a bare tree.
+    /// The files of a commit or a tree.
     pub fn snapshot_named(&self, rev: &str) -> Result<Option<Snapshot>> {
         Ok(self.peel(rev, "tree")?.map(Snapshot::of_tree))
     }
@@ -163,29 +163,6 @@ impl Repo {
         sides
     }
 
-    /// Whether HEAD got here from `earlier` by nothing but commits made in this worktree.
-    pub fn only_committed_since(&self, earlier: ObjectId) -> Result<bool> {
-        let log = self
-            .git(&[
-                "log",
-                "--walk-reflogs",
-                "-n",
-                "200",
-                "--no-show-signature",
-                "--format=%H %gs",
-                "HEAD",
-                "--",
-            ])
-            .ask()?
-            .unwrap_or_default();
-        let is_commit =
-            |what: &str| what.starts_with("commit:") || what.starts_with("commit (amend):");
-        let mut moves = log.lines().filter_map(|line| line.split_once(' '));
-        Ok(moves
-            .find(|(id, what)| *id == earlier.to_string() || !is_commit(what))
-            .is_some_and(|(id, _)| id == earlier.to_string()))
-    }
-
     pub fn is_shallow(&self) -> bool {
         self.common_dir.join("shallow").exists()
     }
@@ -206,6 +183,9 @@ impl Repo {
 
     /// A unified diff between two trees, as git prints it without the user's diff settings.
     pub fn patch(&self, from: &Snapshot, to: &Snapshot, without: &str) -> Result<String> {
+        let unwritten =
+            to.overlay().filter(|(_, entry)| entry.is_some_and(|it| !self.is_in_git(it)));
+        self.as_added(&unwritten.map(|(path, _)| path).collect::<Vec<_>>(), to, true)?;
         let (from, to) = (
             self.write_tree(from, Some(without))?.to_string(),
             self.write_tree(to, Some(without))?,

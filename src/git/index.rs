@@ -9,6 +9,8 @@ use super::process::{Git, Running, not_understood, nul_separated, nul_terminated
 use super::{Repo, Snapshot};
 use crate::contract::{Entry, Problem, RepoPath, Within};
 
+const ATTEMPTS: usize = 5;
+
 /// `git diff-index`, started before the repository is open so that the two run side by side.
 pub struct StagedQuery(Running);
 
@@ -128,23 +130,40 @@ impl Repo {
             );
         }
         let scratch = Scratch::holding(self, seeds.into_iter())?;
-        let add = scratch
-            .git(&["update-index", "--add", "--remove", "--replace"])
-            .args((!store).then_some("--info-only"));
-        add.args(["-z", "--stdin"])
-            .feed(&nul_terminated(paths.iter().map(|path| path.to_git())))?;
+        let add = || {
+            let add = scratch.git(&["update-index", "--add", "--remove", "--replace"]);
+            add.args((!store).then_some("--info-only"))
+                .args(["-z", "--stdin"])
+                .feed(&nul_terminated(paths.iter().map(|path| path.to_git())))
+        };
+        // Git gives up if a file vanishes between its look and its read, as a watcher's output can.
+        (1..ATTEMPTS).fold(add(), |added, _| added.or_else(|_| add()))?;
         Ok(nul_separated(&scratch.git(&["ls-files", "--stage", "-z"]).run()?)
             .filter_map(listed)
             .collect())
     }
 
     /// Writes files to the working tree through git's filters. Needs no write access to the git directory.
-    pub fn check_out(&self, files: &BTreeMap<RepoPath, Entry>) -> Result<()> {
+    pub(super) fn check_out_from_git(&self, files: &BTreeMap<RepoPath, Entry>) -> Result<()> {
         if !files.is_empty() {
             let scratch = Scratch::holding(self, files.iter().map(|(path, entry)| (path, *entry)))?;
             scratch.git(&["checkout-index", "--all", "--force"]).run()?;
         }
         Ok(())
+    }
+
+    /// Writes files through git's filters to a temporary folder.
+    pub(super) fn check_out_aside(
+        &self,
+        files: &BTreeMap<RepoPath, Entry>,
+    ) -> Result<tempfile::TempDir> {
+        let scratch = Scratch::holding(self, files.iter().map(|(path, entry)| (path, *entry)))?;
+        let aside = tempfile::tempdir().within(|| Problem::Writing(std::env::temp_dir()))?;
+        scratch
+            .git(&["checkout-index", "--all", "--prefix"])
+            .args([aside.path().join("")])
+            .run()?;
+        Ok(aside)
     }
 
     /// Checks out in a submodule the commit that the index has. The commit that it leaves gets a ref there.
@@ -164,6 +183,7 @@ impl Repo {
 
     pub fn stage(&self, files: &BTreeMap<RepoPath, Entry>) -> Result<()> {
         if !files.is_empty() {
+            self.hand_to_git(files)?;
             let info = index_info(files.iter().map(|(path, entry)| (path, *entry)))?;
             self.git(&["update-index", "--add", "--replace", "-z", "--index-info"]).feed(&info)?;
         }

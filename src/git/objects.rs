@@ -119,15 +119,20 @@ impl Repo {
         self.objects.size(id).is_some()
     }
 
-    pub fn is_stored(&self, entry: Entry) -> bool {
+    pub fn is_in_git(&self, entry: Entry) -> bool {
         entry.blob().is_ok_and(|blob| self.has_object(blob))
+    }
+
+    /// In git or in the journal.
+    pub fn is_stored(&self, entry: Entry) -> bool {
+        self.is_in_git(entry) || self.is_kept(entry)
     }
 
     /// Like [`Repo::is_stored`], but a partial clone fetches the blob.
     pub fn can_provide(&self, entry: Entry) -> Result<bool> {
         let Ok(blob) = entry.blob() else { return Ok(false) };
         Ok(entry.mode == Mode::Submodule
-            || self.has_object(blob)
+            || self.is_stored(entry)
             || self.object("blob", blob)?.is_some())
     }
 
@@ -152,7 +157,10 @@ impl Repo {
                 self.disk.read(&file.to_path(), usize::MAX)?.map(Rc::from)
             }
             (None, ContentId::Blob(blob)) => {
-                let bytes = self.object("blob", blob)?.map(Rc::from);
+                let kept = (!self.has_object(blob)).then(|| self.kept_bytes(blob)).flatten();
+                let bytes = kept
+                    .map_or_else(|| self.object("blob", blob), |kept| Ok(Some(kept)))?
+                    .map(Rc::from);
                 bytes.inspect(|bytes| self.objects.keep_for_the_next_rule(entry.id, bytes))
             }
             (None, ContentId::StandIn(_)) => None,
@@ -171,7 +179,11 @@ impl Repo {
         match self.objects.unstored.borrow().get(&entry.id) {
             Some(Unstored::Memory(bytes)) => Some(bytes.len() as u64),
             Some(Unstored::File(file)) => Some(self.stat(file).ok()??.len),
-            None => Some(self.objects.size(entry.blob().ok()?)? as u64),
+            None => {
+                let blob = entry.blob().ok()?;
+                let in_git = self.objects.size(blob).map(|size| size as u64);
+                in_git.or_else(|| Some(self.contents.find(blob)?.1))
+            }
         }
     }
 

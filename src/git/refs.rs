@@ -1,8 +1,10 @@
-//! Lists and moves refs.
+//! Lists and deletes refs.
+
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::Repo;
+use super::{Repo, Snapshot};
 use crate::contract::ObjectId;
 
 impl Repo {
@@ -16,22 +18,16 @@ impl Repo {
         Ok(String::from_utf8_lossy(&output).lines().filter_map(named).collect())
     }
 
-    pub fn branch_tips(&self) -> Result<Vec<ObjectId>> {
-        Ok(self.refs(&["refs/heads"])?.into_iter().map(|(_, tip)| tip).collect())
+    /// The files of each ref at or below any of `prefixes`.
+    pub fn tips(&self, prefixes: &[&str]) -> Result<Vec<Snapshot>> {
+        let commits = self.refs(prefixes)?.into_iter().map(|(_, tip)| tip).collect::<BTreeSet<_>>();
+        commits.into_iter().map(|tip| self.snapshot(tip)).collect()
     }
 
-    /// Sets each ref, or deletes it for `None`, all or nothing.
-    pub fn update_refs(&self, updates: &[(String, Option<ObjectId>)]) -> Result<()> {
-        let line = |(name, id): &(String, Option<ObjectId>)| match id {
-            Some(id) => format!("update {name} {id}\n"),
-            None => format!("delete {name}\n"),
-        };
-        if !updates.is_empty() {
-            let input: String = updates.iter().map(line).collect();
-            self.git(&["-c", "core.hooksPath=/dev/null", "update-ref", "--stdin"])
-                .feed(input.as_bytes())?;
-        }
-        Ok(())
+    pub fn delete_refs(&self, names: &[String]) -> Result<()> {
+        let input: String = names.iter().map(|name| format!("delete {name}\n")).collect();
+        let delete = self.git(&["-c", "core.hooksPath=/dev/null", "update-ref", "--stdin"]);
+        delete.feed(input.as_bytes()).map(drop)
     }
 
     /// The name of the branch that `origin` calls its default, if the clone knows it.

@@ -1,13 +1,15 @@
 //! Finds a repository and answers what does not depend on its content.
 
+use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::Seen;
 use super::objects::Objects;
 use super::process::{Git, not_understood, nul_separated};
 use crate::contract::{Hint, ObjectId, Pattern, Problem, RepoPath, os_string};
-use crate::store::Folder;
+use crate::store::{Contents, Folder};
 
 pub struct Repo {
     pub root: PathBuf,
@@ -23,7 +25,11 @@ pub struct Repo {
     pub head: Option<ObjectId>,
     /// Absent when HEAD is detached.
     pub branch: Option<String>,
+    /// The content that the journal keeps, which is read as if git had it.
+    pub contents: Contents,
     pub(super) objects: Objects,
+    /// Absent unless an agent's hook has brought what it knew last time.
+    pub seen: RefCell<Option<Seen>>,
 }
 
 impl Repo {
@@ -67,6 +73,8 @@ impl Repo {
             common_dir: os_string(common_dir).into(),
             head: head.first().and_then(|hex| ObjectId::from_hex(hex)),
             branch: branch.map(|name| String::from_utf8_lossy(name).into_owned()),
+            contents: Contents::in_git_folder(os_string(common_dir).as_ref()),
+            seen: RefCell::default(),
             objects: Objects::open(&String::from_utf8_lossy(objects), *format == b"sha256")?,
         })
     }
@@ -155,6 +163,12 @@ impl Repo {
     /// What is private to this worktree, in its git directory.
     pub fn private(&self) -> Result<Folder> {
         Folder::open(&self.git_dir)
+    }
+
+    /// Tells this working tree from the clone's others. Empty for the main one.
+    pub fn worktree_name(&self) -> String {
+        let name = self.git_dir.file_name().filter(|_| self.git_dir != self.common_dir);
+        name.unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// The roots of the clone's other working trees.

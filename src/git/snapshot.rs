@@ -14,7 +14,7 @@ pub type Changes = BTreeMap<RepoPath, Delta>;
 /// A tree, and the few paths that differ from it. Its cost never grows with the repository.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Snapshot {
-    pub(super) tree: Option<ObjectId>,
+    pub tree: Option<ObjectId>,
     overlay: BTreeMap<RepoPath, Option<Entry>>,
 }
 
@@ -142,6 +142,12 @@ impl Repo {
         }
         changes.retain(|_, delta| delta.before != delta.after);
         Ok(changes)
+    }
+
+    /// The files that `after` has and `before` does not have like that.
+    pub fn gained(&self, before: &Snapshot, after: &Snapshot) -> Result<BTreeMap<RepoPath, Entry>> {
+        let changes = self.diff(before, after)?.into_iter();
+        Ok(changes.filter_map(|(path, delta)| Some((path, delta.after?))).collect())
     }
 
     fn diff_trees(

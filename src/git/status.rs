@@ -81,7 +81,7 @@ impl Repo {
             }
         }
         let edited: Vec<&RepoPath> = edited.iter().collect();
-        self.identify(&mut status.worktree, &edited, &status.index, false)?;
+        self.identify(&mut status.worktree, &edited, &status.index)?;
         Ok(status)
     }
 }

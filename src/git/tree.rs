@@ -124,7 +124,11 @@ impl Repo {
     }
 
     /// Writes the snapshot's trees. Its blobs must be stored already.
-    pub fn write_tree(&self, snapshot: &Snapshot, without: Option<&str>) -> Result<ObjectId> {
+    pub(super) fn write_tree(
+        &self,
+        snapshot: &Snapshot,
+        without: Option<&str>,
+    ) -> Result<ObjectId> {
         let mut batch = Vec::new();
         let id = self.build(snapshot, without, &mut batch)?;
         self.git(&["mktree", "-z", "--batch", "--missing"]).feed(&batch)?;

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::doctor::Symptom;
 use super::{Advice, Outcome, files, on_path, settings, write_instructions};
+use crate::clients::settings::lacks_only_later_hooks;
 use crate::clients::{Client, Hooks};
 use crate::contract::setup::{INSTRUCTIONS, MARKDOWN, hook_calls, is_signed};
 use crate::contract::{Language, Message, Problem};
@@ -12,6 +13,7 @@ use crate::git::Repo;
 
 pub(super) fn shows_signs(repo: &Repo, client: &Client) -> bool {
     client.signs.iter().any(|sign| repo.disk.has(sign))
+        || std::env::home_dir().is_some_and(|home| home.join(client.home_sign).is_dir())
 }
 
 fn import_line() -> String {
@@ -29,6 +31,7 @@ pub(super) fn hides_instructions(repo: &Repo, client: &Client) -> Result<Option<
 pub(super) enum Wiring {
     Absent,
     Broken(Symptom),
+    Outdated,
     Complete,
 }
 
@@ -55,7 +58,11 @@ pub(super) fn wiring(repo: &Repo, client: &Client) -> Result<Wiring> {
                     off,
                 )));
             }
-            settings::contains(&present, &hooks())
+            let is_complete = settings::contains(&present, &hooks());
+            if !is_complete && lacks_only_later_hooks(&present, &hooks()) {
+                return Ok(Wiring::Outdated);
+            }
+            is_complete
         }
     };
     Ok(if is_complete { Wiring::Complete } else { Wiring::Broken(Symptom::LacksHooks(file)) })

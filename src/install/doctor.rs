@@ -9,13 +9,15 @@ use super::{clients, files, on_path, routes};
 use crate::check::{Finding, Occasion, Options, Severity, TaskChoice, judge};
 use crate::clients::{Approval, CLIENTS};
 use crate::contract::setup::{GITHUB_WORKFLOW, GITLAB_CI, INSTRUCTIONS, MARKDOWN, hook_calls};
-use crate::contract::text::shell_words;
+use crate::contract::text::{megabytes, shell_words};
 use crate::contract::{
-    Condition, Id, Language, List, Message, Phrase, Problem, Target, TaskState, messages,
+    Condition, Config, Id, Language, List, Message, Phrase, Problem, Target, TaskState, messages,
 };
 use crate::git::Repo;
+use crate::journal::Journal;
 use crate::project::{Project, Sides};
 use crate::report::{Item, Standing};
+use crate::store::JOURNAL_DIR;
 
 /// One thing that was looked at. `Lacking` means that a guard is dead.
 pub struct Diagnosis {
@@ -55,6 +57,11 @@ messages! {
         DoesNotRun(what: String, hooks_path: Option<String>),
         NotCalled(manager: &'static str, hooks_path: Option<String>),
         NotExecutable(place: String),
+        Outdated(file: &'static str),
+        Journal,
+        JournalHolds(size: String, place: PathBuf, days: u32, megabytes: u32, has_words: bool),
+        JournalUnwritable(problem: Problem),
+        MakeRoom,
     }
 }
 
@@ -90,8 +97,34 @@ pub fn diagnose(project: &Project, language: Language) -> Result<Vec<Diagnosis>>
         || weak(ci, Symptom::NoJob, Symptom::InstallAJob),
         |file| fine(ci, Phrase::plain(file)),
     ));
-    all.extend(records(project, &project.working()?, language)?);
+    let sides = project.working()?;
+    all.push(journal(repo, &sides.after.records.config)?);
+    all.extend(records(project, &sides, language)?);
     Ok(all)
+}
+
+fn journal(repo: &Repo, config: &Config) -> Result<Diagnosis> {
+    let subject = &Symptom::Journal.phrase();
+    // A sandbox may let only the hooks write it, so this is not called dead.
+    if let Some(Err(error)) = repo.contents.folder().map(|_| Journal::lock(repo)?.try_writing()) {
+        return Ok(weak(
+            subject,
+            Symptom::JournalUnwritable(Problem::of(error)),
+            Symptom::MakeRoom,
+        ));
+    }
+    let (size, place) = (megabytes(repo.contents.size()?), repo.common_dir.join(JOURNAL_DIR));
+    let place = place.strip_prefix(&repo.root).unwrap_or(&place).to_owned();
+    Ok(fine(
+        subject,
+        Symptom::JournalHolds(
+            size,
+            place,
+            config.journal_days,
+            config.journal_megabytes,
+            config.journal,
+        ),
+    ))
 }
 
 fn agents(repo: &Repo) -> Result<Vec<Diagnosis>> {
@@ -104,9 +137,10 @@ fn agents(repo: &Repo) -> Result<Vec<Diagnosis>> {
                 clients::shows_signs(repo, client).then(|| weak(name, Symptom::NoHooks, install))
             }
             Wiring::Broken(why) => Some(dead(name, why, install)),
-            Wiring::Complete if on_path("handoff").is_none() => {
+            Wiring::Complete | Wiring::Outdated if on_path("handoff").is_none() => {
                 Some(dead(name, Symptom::NotOnThePath, Symptom::PutOnThePath))
             }
+            Wiring::Outdated => Some(weak(name, Symptom::Outdated(client.hook_file), install)),
             Wiring::Complete => Some(match clients::hides_instructions(repo, client)? {
                 Some(file) => weak(name, Symptom::HidesInstructions(file), install),
                 None => fine(name, Symptom::Installed(client.hook_file, client.approval.clone())),

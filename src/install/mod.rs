@@ -64,7 +64,7 @@ impl Target {
             .chain(CLIENTS.map(Self::Client))
     }
 
-    /// The hook manager in use or else plain git hooks, and each agent that the repository shows signs of.
+    /// The hook manager in use or else plain git hooks, and each agent that the repository or the home folder shows signs of.
     pub fn in_use(repo: &Repo) -> Vec<Self> {
         let hooks = Manager::in_use(repo).map_or(Self::Git, Self::Manager);
         [hooks]

@@ -5,20 +5,21 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 
 use crate::contract::{Entry, Id, LOCAL_DIR, Mode, Moment, Problem, RepoPath, Within};
-use crate::project::{Sides, Writer, copies};
+use crate::git::Repo;
+use crate::journal::{Event, Journal, LogEntry, SafetyCopy, Source};
+use crate::project::{Sides, Writer};
 use crate::store;
-
-/// How many copies of overwritten files are kept.
-const MOST_COPIES: usize = 100;
 
 /// What is to be written. Nothing happens until [`Overwrite::apply`].
 #[derive(Default)]
 pub struct Overwrite {
-    /// Stored content, written through git's filters.
+    /// Content that git or the journal has.
     pub checked_out: BTreeMap<RepoPath, Entry>,
     /// Content written as it is.
     pub written: BTreeMap<RepoPath, Vec<u8>>,
     pub staged: BTreeMap<RepoPath, Entry>,
+    /// Why other files that were wanted are left out.
+    pub failed: Vec<Problem>,
 }
 
 pub enum SavedAs {
@@ -99,20 +100,39 @@ impl Overwrite {
 
         let mut saved = Vec::new();
         if !on_disk.is_empty() {
-            let copy = repo
-                .as_added(&on_disk, &now, true)
-                .and_then(|files| copies::save(repo, "replaced", &files, MOST_COPIES));
-            saved.push(match writer.or_warn(Problem::NoCopyInGit, copy) {
+            let copy = save(repo, Source::Replaced, "replaced", || {
+                let kept = |path: &&RepoPath| {
+                    Ok(repo.keep_file(path, None)?.map(|raw| ((*path).clone(), raw)))
+                };
+                on_disk.iter().filter_map(|path| kept(path).transpose()).collect()
+            });
+            saved.push(match writer.or_warn(Problem::NoCopyInJournal, copy) {
                 Some(id) => SavedAs::Copy(id),
                 None => copy_to_folder(writer, &on_disk).within(|| Problem::NothingRestored)?,
             });
         }
         if !in_index.is_empty() {
-            let copy = copies::save(repo, "unstaged", &in_index, MOST_COPIES);
+            let copy = save(repo, Source::Index, "unstaged", || {
+                repo.keep_all(in_index.iter().map(|(path, entry)| (path, *entry)))?;
+                Ok(in_index)
+            });
             saved.extend(writer.or_warn(Problem::NoCopyOfIndex, copy).map(SavedAs::Copy));
         }
         Ok(saved)
     }
+}
+
+/// Logs a copy of the files that `keep` puts in the journal, under a name that starts with `kind`.
+fn save(
+    repo: &Repo,
+    source: Source,
+    kind: &str,
+    keep: impl FnOnce() -> Result<BTreeMap<RepoPath, Entry>>,
+) -> Result<Id> {
+    let journal = Journal::lock(repo)?;
+    let copy = SafetyCopy::of(repo, None, keep()?)?.dated(kind)?;
+    let name = copy.name.clone();
+    journal.append(LogEntry::now(repo, None, Event::Saved(source), Some(copy))).map(|()| name)
 }
 
 fn copy_to_folder(writer: &Writer, files: &[&RepoPath]) -> Result<SavedAs> {

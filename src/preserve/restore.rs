@@ -12,23 +12,38 @@ use crate::contract::{
     Task,
 };
 use crate::git::Snapshot;
-use crate::project::{Handover, InRecords, Records, Sides, State, Writer, copies, looks_secret};
+use crate::journal::{self, records};
+use crate::project::{Handover, InRecords, Project, Records, Sides, State, Writer, looks_secret};
 use crate::store;
 
 pub struct Restored {
     pub on_disk: BTreeSet<RepoPath>,
     pub in_index_only: BTreeSet<RepoPath>,
     pub saved: Vec<SavedAs>,
+    /// Why some files could not be restored. The others have been.
+    pub failed: Vec<Problem>,
+}
+
+/// What `--from` names: a revision, or the journal's copy of the record, also by the ref that it used to have.
+fn state_named(project: &Project, id: &Id, rev: &str) -> Result<State> {
+    let repo = &project.repo;
+    if let Some(snapshot) = repo.snapshot_named(rev)? {
+        return project.state(repo.commit(rev)?, snapshot);
+    }
+    if rev != "journal" && !rev.starts_with("refs/handoff/") {
+        return project.at(project.commit_named(rev)?);
+    }
+    let mut kept = Snapshot::default();
+    kept.set(RecordKind::List.path(id), records::kept::<List>(repo, id)?.map(|kept| kept.entry));
+    kept.set(RecordKind::Task.path(id), records::kept::<Task>(repo, id)?.map(|kept| kept.entry));
+    project.state(None, kept)
 }
 
 /// `id` names a list, a task or a saved copy. With no `assets`, all that is damaged is restored.
 pub fn restore(writer: &Writer, id: &Id, assets: &[Asset], from: &[String]) -> Result<Restored> {
     let project = writer.project;
-    let state_at = |rev: &String| match project.repo.snapshot_named(rev)? {
-        Some(snapshot) => project.state(project.repo.commit(rev)?, snapshot),
-        None => project.at(project.commit_named(rev)?),
-    };
-    let from: Vec<State> = from.iter().map(state_at).collect::<Result<_>>()?;
+    let from: Vec<State> =
+        from.iter().map(|rev| state_named(project, id, rev)).collect::<Result<_>>()?;
     let sides = project.working()?;
     let mut plan = Plan {
         writer,
@@ -43,13 +58,8 @@ pub fn restore(writer: &Writer, id: &Id, assets: &[Asset], from: &[String]) -> R
 
     let found = [plan.list()?, plan.task()?].contains(&true) || plan.saved_copy()?;
     if !found {
-        let saved = copies::saved(&project.repo)?;
-        let known = sides
-            .after
-            .records
-            .ids()
-            .chain(sides.before.records.ids())
-            .chain(saved.iter().map(|(id, _)| id));
+        let saved = journal::saved_names(&project.repo)?;
+        let known = sides.after.records.ids().chain(sides.before.records.ids()).chain(&saved);
         bail!(Records::unknown(
             Sought::Restorable,
             id,
@@ -65,7 +75,7 @@ pub fn restore(writer: &Writer, id: &Id, assets: &[Asset], from: &[String]) -> R
     let on_disk: BTreeSet<RepoPath> = overwrite.on_disk().cloned().collect();
     let in_index_only =
         overwrite.staged.into_keys().filter(|path| !on_disk.contains(path)).collect();
-    Ok(Restored { on_disk, in_index_only, saved })
+    Ok(Restored { on_disk, in_index_only, saved, failed: overwrite.failed })
 }
 
 struct Plan<'a> {
@@ -111,7 +121,7 @@ impl Plan<'_> {
     fn list(&mut self) -> Result<bool> {
         let (project, id) = (self.writer.project, self.id);
         let mut versions = self.versions::<List>();
-        if let Some(kept) = copies::kept::<List>(&project.repo, id)?
+        if let Some(kept) = records::kept::<List>(&project.repo, id)?
             .filter(|kept| kept.is_this_branchs || versions.is_empty())
         {
             // Anyone may restore, so a lowering that the owner may have taken back is not brought back unasked.
@@ -120,8 +130,7 @@ impl Plan<'_> {
                     && versions.iter().all(|version| !version.record.history.contains(event))
             });
             if lowers && !versions.is_empty() {
-                let name = copies::record_ref(RecordKind::List, id);
-                self.writer.warn(Problem::LaterVersionKept(id.clone(), name));
+                self.writer.warn(Problem::LaterVersionKept(id.clone()));
             } else {
                 let at =
                     versions.len() - usize::from(self.sides.after.records.lists.contains_key(id));
@@ -177,7 +186,7 @@ impl Plan<'_> {
         let (project, id) = (self.writer.project, self.id);
         let mut versions = self.versions::<Task>();
         let on_disk = self.sides.after.records.tasks.get(id);
-        let kept = copies::kept::<Task>(&project.repo, id)?
+        let kept = records::kept::<Task>(&project.repo, id)?
             .filter(|kept| kept.is_this_branchs || versions.is_empty());
         let kept = kept.map(|kept| Version {
             record: kept.record,
@@ -206,14 +215,13 @@ impl Plan<'_> {
 
     fn saved_copy(&mut self) -> Result<bool> {
         let repo = &self.writer.project.repo;
-        let Some((_, tree)) = copies::saved(repo)?.into_iter().find(|(saved, _)| saved == self.id)
-        else {
-            return Ok(false);
-        };
-        self.put_back(
-            repo.files_under(&Snapshot::of_tree(tree), &RepoPath::default())?.into_iter(),
-            false,
-        )?;
+        let Some(copy) = journal::copy_named(repo, self.id)? else { return Ok(false) };
+        // A file that is named comes back even if it was as committed then.
+        let (mut files, then) = (copy.files(repo), copy.snapshot(repo));
+        for asset in self.assets {
+            files.extend(self.writer.project.files_of(asset, &then)?);
+        }
+        self.put_back(files.into_iter(), false)?;
         Ok(true)
     }
 
@@ -232,8 +240,10 @@ impl Plan<'_> {
             if repo.entry(&now, &path)? == Some(entry) {
                 continue;
             }
-            if !repo.can_provide(entry)? {
-                bail!(Problem::InheritedNotHere(path));
+            if !repo.can_check_out(entry)? {
+                let why = if stage { Problem::InheritedNotHere } else { Problem::CopyLost };
+                self.overwrite.failed.push(why(path));
+                continue;
             }
             self.overwrite.staged.extend(stage.then(|| (path.clone(), entry)));
             self.overwrite.checked_out.insert(path, entry);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::Overwrite;
 use crate::check::assess;
@@ -65,6 +65,10 @@ pub(super) fn plan_assets(
         match mender.mend(&asked, repo.entry(&disk, file)?, || repo.read_file(file))? {
             Some(Mended::Stored(entry)) => overwrite.checked_out.extend([((*file).clone(), entry)]),
             Some(Mended::Edited(bytes)) => drop(overwrite.written.insert((*file).clone(), bytes)),
+            Some(Mended::Lost) => {
+                overwrite.failed.push(Problem::PinnedNotHere((*file).clone()));
+                continue;
+            }
             None => {}
         }
         // The record is staged too, and a list must not be committed without what it pins.
@@ -81,7 +85,7 @@ pub(super) fn plan_assets(
                 let stored = writer.or_warn(Problem::IndexNotUpdated, repo.store_bytes(&bytes));
                 stored.zip(staged).map(|(stored, staged)| Entry { mode: staged.mode, ..stored })
             }
-            None => None,
+            Some(Mended::Lost) | None => None,
         };
         overwrite.staged.extend(entry.map(|entry| ((*file).clone(), entry)));
     }
@@ -126,6 +130,8 @@ fn holds(writer: &Writer, sources: &Sources, named: &AssetSet) -> Result<Holds> 
 enum Mended {
     Stored(Entry),
     Edited(Vec<u8>),
+    /// This clone lacks the content.
+    Lost,
 }
 
 struct Mender<'a> {
@@ -153,8 +159,8 @@ impl Mender<'_> {
                 continue;
             }
             let good = self.latest_intact(target, *hold, pin)?;
-            if !self.repo.can_provide(good)? {
-                bail!(Problem::PinnedNotHere(self.file.clone()));
+            if !self.repo.can_check_out(good)? {
+                return Ok(Some(Mended::Lost));
             }
             if !is_exact {
                 self.writer.warn(Problem::CommittedContentUsed(self.file.clone()));

@@ -20,24 +20,23 @@ fn unfinished_mark(task: &Id) -> PathBuf {
 }
 
 impl Project {
-    /// `state` with every file's true id in place of a stand-in; with `store` the content is written too.
+    /// `state` with every file's true id in place of a stand-in.
     /// Results of runs are left as HEAD has them.
-    pub fn exact(&self, state: &State, store: bool) -> Result<State> {
+    pub fn exact(&self, state: &State) -> Result<State> {
         let head = self.repo.head_snapshot()?;
         let mut snapshot = state.snapshot.clone();
         snapshot.forget_under(RUNS_DIR);
         let unstored = snapshot.overlay().filter(|(_, entry)| {
-            entry.is_some_and(|entry| entry.mode != Mode::Submodule && !self.repo.is_stored(entry))
+            entry.is_some_and(|entry| entry.mode != Mode::Submodule && !self.repo.is_in_git(entry))
         });
         let unstored: Vec<_> = unstored.map(|(path, _)| path.clone()).collect();
-        self.repo.identify(&mut snapshot, &unstored.iter().collect::<Vec<_>>(), &head, store)?;
+        self.repo.identify(&mut snapshot, &unstored.iter().collect::<Vec<_>>(), &head)?;
         Ok(State { snapshot, ..state.clone() })
     }
 
     /// One id for all that `state` holds outside `.handoff/`, whether or not it is committed.
     pub fn content_id(&self, state: &State) -> Result<ObjectId> {
-        let (mut snapshot, unwatched) =
-            (self.exact(state, false)?.snapshot, self.repo.unwatched()?);
+        let (mut snapshot, unwatched) = (self.exact(state)?.snapshot, self.repo.unwatched()?);
         self.repo.look(&mut snapshot, unwatched.iter().map(|path| (path, None)))?;
         self.repo.tree_id(&snapshot, Some(STATE_DIR))
     }

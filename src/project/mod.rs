@@ -2,6 +2,7 @@
 
 pub mod copies;
 mod exact;
+mod fate;
 mod files;
 mod handover;
 mod installed;
@@ -16,8 +17,9 @@ mod sides;
 mod state;
 mod writer;
 
+pub use fate::{Fate, Fates, Means};
 pub use files::Files;
-pub use handover::{Fate, Handover};
+pub use handover::Handover;
 pub use installed::is_only_ours;
 pub use lookup::{nearest_path, why_unparsed};
 pub use moves::{definition_moved_to, find_moves};

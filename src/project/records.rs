@@ -63,6 +63,11 @@ pub(super) fn record_stem(path: &RepoPath) -> Option<&str> {
 }
 
 impl Records {
+    /// A config that cannot be read may be one that says not to.
+    pub fn records_words(&self) -> bool {
+        self.config.journal && !self.unreadable.contains_key(&Config::path())
+    }
+
     pub fn all_readable(&self) -> Result<(), Problem> {
         self.unreadable.first_key_value().map_or(Ok(()), |(path, why)| Err(why.in_file(path)))
     }

@@ -99,14 +99,6 @@ impl Project {
         Ok(Sides { before, after, kind: Comparison::Working, incoming, waypoints })
     }
 
-    /// `earlier`, with the records and the files that they name as they are on disk now.
-    /// Its cost is the same in any size of repository.
-    pub fn named_since(&self, earlier: &State) -> Result<State> {
-        let mut now = self.with_disk_records(earlier.snapshot.clone())?;
-        self.look_at_named(&mut now, [earlier].into_iter(), earlier)?;
-        Ok(now)
-    }
-
     /// Ignore rules and index flags can hide a file from `git status`, so each that a record names is read.
     fn look_at_named<'a>(
         &self,

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{InRecords, Project, Records, State, copies};
+use super::{InRecords, Project, Records, State};
 use crate::contract::text::{add_new, texts};
 use crate::contract::{Entry, Id, Moment, Problem, RepoPath, Signature};
+use crate::git::Snapshot;
+use crate::journal::Journal;
 use crate::store::{self, Lock};
 
 pub struct Writer<'a> {
@@ -47,7 +49,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// What `git add` would record for each file of `state`, with the content stored.
+    /// What `git add` would record for each file of `state`. Saving the record copies the content.
     pub fn pin(
         &self,
         files: &BTreeMap<RepoPath, Entry>,
@@ -56,12 +58,9 @@ impl<'a> Writer<'a> {
         let repo = &self.project.repo;
         // What a sparse checkout leaves out is pinned as the index has it.
         let on_disk: Vec<&RepoPath> = files.keys().filter(|path| repo.is_on_disk(path)).collect();
-        let stored = self.or_warn(
-            Problem::NoCopyMade(texts(&on_disk)),
-            repo.as_added(&on_disk, &state.snapshot, true),
-        );
-        let mut pins = files.clone();
-        pins.extend(stored.map_or_else(|| repo.as_added(&on_disk, &state.snapshot, false), Ok)?);
+        let (mut exact, mut pins) = (Snapshot::default(), files.clone());
+        repo.identify(&mut exact, &on_disk, &state.snapshot)?;
+        pins.extend(exact.overlay().filter_map(|(path, entry)| Some((path.clone(), entry?))));
         Ok(pins)
     }
 
@@ -80,10 +79,15 @@ impl<'a> Writer<'a> {
         if repo.disk.text(&path.to_path()).ok().flatten().as_ref() != Some(&text) {
             repo.disk.write(&path.to_path(), text.as_bytes())?;
         }
-        self.or_warn(
-            Problem::NoCopyMade(texts([&path])),
-            copies::keep(repo, id, record, text.as_bytes()),
-        );
+        let kept = Journal::lock(repo).and_then(|journal| {
+            journal.keep_record(id, record, text.as_bytes())?;
+            self.or_warn(Problem::NotExpired, self.project.expire_if_due(&journal, records));
+            Ok(())
+        });
+        let at_risk =
+            record.pinned().into_iter().filter(|(_, pin)| kept.is_err() && !repo.is_stored(*pin));
+        let at_risk = texts([&path].into_iter().chain(at_risk.map(|(file, _)| file)));
+        self.or_warn(Problem::NoCopyMade(at_risk), kept);
         Ok(path)
     }
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::budget::{Budget, MAX_BYTES};
 use super::unknown::{UNKNOWN, text_of};
-use super::{Content, Effect};
+use super::{Content, Effect, GitAction};
 
 const MAX_LINKS: usize = 40;
 const MAX_PATH: usize = 4096;
@@ -275,6 +275,11 @@ impl Disk {
     }
 
     pub fn remove(&mut self, path: &Path) {
+        if self.kind(&path.join(".git")) == Some(Kind::File) && self.is_directory(path) {
+            let emptying = GitAction::emptying();
+            self.effects
+                .extend(emptying.map(|action| Effect::Git { dir: path.to_owned(), action }));
+        }
         if self.kind(path).is_some() {
             self.assume(path, Node::Gone);
             self.report(Effect::Remove { path: path.to_owned() });

@@ -62,7 +62,27 @@ pub enum GitAction {
     Stash {
         pathspecs: Vec<String>,
         untracked: bool,
+        ignored: bool,
     },
+    /// Takes a stash's work back into the working tree, lets go of the stash, or both.
+    Unstash {
+        /// Its number; `None` for all, or for one that cannot be told.
+        which: Option<usize>,
+        is_applied: bool,
+    },
+    DeleteBranches(Vec<String>),
+}
+
+impl GitAction {
+    /// What removing a whole worktree does to its uncommitted files.
+    pub fn emptying() -> [Self; 2] {
+        let checkout = Self::Checkout { source: Some("HEAD".into()), pathspecs: Vec::new() };
+        [checkout, Self::clean_all(Ignored::Too)]
+    }
+
+    pub fn clean_all(ignored: Ignored) -> Self {
+        Self::Clean { pathspecs: Vec::new(), directories: true, ignored, excludes: Vec::new() }
+    }
 }
 
 /// What `git clean` does with ignored files.
@@ -86,6 +106,6 @@ pub enum Bypass {
     Uninstall,
     /// `handoff hook`, through which an agent could forge the owner's prompt.
     Hook,
-    /// A safety copy under `refs/handoff/` is deleted.
+    /// A copy that an earlier release keeps under `refs/handoff/` is deleted.
     DropCopies,
 }

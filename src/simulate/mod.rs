@@ -6,6 +6,7 @@ mod edit;
 mod effect;
 mod patch;
 mod programs;
+mod reading;
 mod shell;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use std::path::Path;
 use disk::{Disk, Kind};
 pub use effect::{Bypass, Content, Effect, GitAction, Ignored};
 pub use programs::owner_command;
+pub use reading::only_reads;
 
 use crate::clients::{Replacement, ToolCall};
 
@@ -48,6 +50,7 @@ fn apply(disk: &mut Disk, call: &ToolCall, cwd: &Path, home: Option<&Path>) -> O
         ToolCall::Touch { path } => disk.write(&disk.follow(&absolute(path))?, Content::Unknown),
         ToolCall::Delete { path } => disk.remove(&disk.locate(&absolute(path))?),
         ToolCall::Shell(command) => shell::simulate(disk, command, cwd, home),
+        ToolCall::Unknown => {}
     }
     Some(())
 }

@@ -1,15 +1,15 @@
 //! The one door to the disk. A path cannot leave its folder, and no link is ever followed.
 
+use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Result, bail};
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::{Dir, DirBuilder, OpenOptions};
 
-use super::{MAX_RECORD_BYTES, decode, read_limited};
+use super::{MAX_RECORD_BYTES, Stat, decode, read_limited};
 use crate::contract::{Mode, Problem, Within};
 
 const TEMPORARY_PREFIX: &str = ".handoff-partial-";
@@ -18,16 +18,8 @@ pub struct Folder {
     dir: Dir,
     /// Where it lies, for messages: empty for the working tree.
     shown: PathBuf,
-}
-
-/// What stands at a path.
-#[derive(Clone, Copy)]
-pub struct Stat {
-    /// `None` for what git cannot hold, such as a directory or a pipe.
-    pub mode: Option<Mode>,
-    pub is_dir: bool,
-    pub len: u64,
-    pub modified: Option<SystemTime>,
+    /// What is created here can be read by its user alone.
+    is_private: bool,
 }
 
 fn unless_absent<T>(attempt: io::Result<T>) -> io::Result<Option<T>> {
@@ -43,7 +35,23 @@ impl Folder {
     /// Opens a place that git or the user has named. Links on the way there are theirs to choose.
     pub fn open(path: &Path) -> Result<Self> {
         let dir = Dir::open_ambient_dir(path, cap_std::ambient_authority());
-        Ok(Self { dir: dir.within(|| Problem::Reading(path.to_owned()))?, shown: path.to_owned() })
+        let dir = dir.within(|| Problem::Reading(path.to_owned()))?;
+        Ok(Self { dir, shown: path.to_owned(), is_private: false })
+    }
+
+    pub fn private(self) -> Self {
+        Self { is_private: true, ..self }
+    }
+
+    fn writing(&self) -> OpenOptions {
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        cap_std::fs::OpenOptionsExt::mode(
+            &mut options,
+            if self.is_private { 0o600 } else { 0o666 },
+        );
+        options.write(true);
+        options
     }
 
     pub fn working_tree(root: &Path) -> Result<Self> {
@@ -66,8 +74,11 @@ impl Folder {
     fn change<T>(&self, path: &Path, act: impl FnOnce(&Dir) -> io::Result<T>) -> Result<T> {
         let parent = path.parent().unwrap_or(Path::new(""));
         self.refuse_links(parent)?;
+        let mut folders = DirBuilder::new();
+        #[cfg(unix)]
+        cap_std::fs::DirBuilderExt::mode(&mut folders, if self.is_private { 0o700 } else { 0o777 });
         self.dir
-            .create_dir_all(parent)
+            .create_dir_with(parent, folders.recursive(true))
             .and_then(|()| act(&self.dir))
             .within(|| Problem::Writing(self.shown.join(path)))
     }
@@ -79,13 +90,17 @@ impl Folder {
         }
         let shown = self.shown.join(dir);
         let opened = unless_absent(self.dir.open_dir(Path::new(".").join(dir)));
-        Ok(opened.within(|| Problem::Reading(shown.clone()))?.map(|dir| Self { dir, shown }))
+        Ok(opened.within(|| Problem::Reading(shown.clone()))?.map(|dir| Self {
+            dir,
+            shown,
+            ..*self
+        }))
     }
 
     /// Like [`Folder::below`], creating the directory if need be.
     pub fn made(&self, dir: &Path) -> Result<Self> {
         let opened = self.change(&dir.join("_"), |top| top.open_dir(Path::new(".").join(dir)))?;
-        Ok(Self { dir: opened, shown: self.shown.join(dir) })
+        Ok(Self { dir: opened, shown: self.shown.join(dir), ..*self })
     }
 
     pub fn stat(&self, path: &Path) -> Result<Option<Stat>> {
@@ -97,22 +112,7 @@ impl Folder {
         } else {
             path
         }));
-        Ok(meta.within(|| Problem::Reading(self.shown.join(path)))?.map(|meta| {
-            #[cfg(unix)]
-            let is_executable = cap_std::fs::MetadataExt::mode(&meta) & 0o100 != 0;
-            #[cfg(not(unix))]
-            let is_executable = false;
-            let regular = if is_executable { Mode::Executable } else { Mode::File };
-            Stat {
-                mode: meta
-                    .is_file()
-                    .then_some(regular)
-                    .or(meta.is_symlink().then_some(Mode::Symlink)),
-                is_dir: meta.is_dir(),
-                len: meta.len(),
-                modified: meta.modified().ok().map(|time| time.into_std()),
-            }
-        }))
+        Ok(meta.within(|| Problem::Reading(self.shown.join(path)))?.as_ref().map(Stat::from))
     }
 
     pub fn has(&self, path: impl AsRef<Path>) -> bool {
@@ -181,36 +181,79 @@ impl Folder {
     pub fn create(&self, path: &Path) -> Result<File> {
         self.change(path, |dir| {
             unless_absent(dir.remove_file(path))?;
-            Ok(dir.open_with(path, OpenOptions::new().write(true).create_new(true))?.into_std())
+            Ok(dir.open_with(path, self.writing().create_new(true))?.into_std())
         })
     }
 
     /// The same file for every process that asks, so that they can lock it.
     pub fn shared_file(&self, path: &Path) -> Result<File> {
         self.refuse_links(path)?;
+        self.change(path, |dir| Ok(dir.open_with(path, self.writing().create(true))?.into_std()))
+    }
+
+    pub fn append(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.refuse_links(path)?;
         self.change(path, |dir| {
-            Ok(dir.open_with(path, OpenOptions::new().write(true).create(true))?.into_std())
+            dir.open_with(path, self.writing().create(true).append(true))?.write_all(bytes)
         })
     }
 
     /// Afterwards `path` holds all of the old content or all of the new. A file keeps its permissions.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.replace(path, bytes, cap_std::fs::File::sync_all)
+    }
+
+    /// Like [`Folder::write`], without waiting for the disk. It survives a kill, but maybe not a power cut.
+    pub fn write_quickly(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.replace(path, bytes, |_| Ok(()))
+    }
+
+    fn replace(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        settle: fn(&cap_std::fs::File) -> io::Result<()>,
+    ) -> Result<()> {
         // A fixed name, so that the next write clears up after one that was killed.
         let mut name = OsString::from(TEMPORARY_PREFIX);
         name.push(path.file_stem().unwrap_or_default());
         let partial = path.with_file_name(name);
         self.change(path, |dir| {
             unless_absent(dir.remove_file(&partial))?;
-            let mut file =
-                dir.open_with(&partial, OpenOptions::new().write(true).create_new(true))?;
+            let mut file = dir.open_with(&partial, self.writing().create_new(true))?;
             let old = dir.symlink_metadata(path).ok().filter(|old| old.is_file());
             let written = old
                 .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
                 .and_then(|()| file.write_all(bytes))
-                .and_then(|()| file.sync_all())
+                .and_then(|()| settle(&file))
                 .and_then(|()| dir.rename(&partial, dir, path));
             written.inspect_err(|_| drop(dir.remove_file(&partial)))
         })
+    }
+
+    /// Puts a file or link in the place of whatever stands at `path`, or where a folder above it belongs.
+    pub fn place(&self, path: &Path, mode: Mode, bytes: &[u8]) -> Result<()> {
+        for above in path.ancestors().skip(1) {
+            if self.stat(above)?.is_some_and(|stat| !stat.is_dir) {
+                self.remove(above)?;
+            }
+        }
+        let _ = self.dir.remove_dir(path);
+        #[cfg(unix)]
+        if mode == Mode::Symlink {
+            self.remove(path)?;
+            return self
+                .change(path, |dir| dir.symlink_contents(crate::contract::os_string(bytes), path));
+        }
+        self.write_quickly(path, bytes)?;
+        #[cfg(unix)]
+        self.change(path, |dir| {
+            use cap_std::fs::{Permissions, PermissionsExt};
+            let plain = dir.metadata(path)?.permissions().mode() & !0o111;
+            let runnable = if mode == Mode::Executable { (plain & 0o444) >> 2 } else { 0 };
+            dir.set_permissions(path, Permissions::from_mode(plain | runnable))
+        })?;
+        Ok(())
     }
 
     pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
@@ -236,6 +279,36 @@ impl Folder {
         unless_absent(self.dir.remove_file(path))
             .map(drop)
             .within(|| Problem::Removing(self.shown.join(path)))
+    }
+
+    /// Removes a directory with all that it holds, if there is one.
+    pub fn remove_all(&self, dir: &Path) -> Result<()> {
+        self.refuse_links(dir)?;
+        unless_absent(self.dir.remove_dir_all(dir))
+            .map(drop)
+            .within(|| Problem::Removing(self.shown.join(dir)))
+    }
+
+    /// At most `most` of the files below `dir`, the shallowest first, outside the folders that `skips` names.
+    pub fn walk(
+        &self,
+        dir: &Path,
+        most: usize,
+        skips: fn(&str) -> bool,
+    ) -> Result<Vec<(PathBuf, Stat)>> {
+        let (mut files, mut pending) = (Vec::new(), VecDeque::from([dir.to_owned()]));
+        while let Some(dir) = pending.pop_front() {
+            let Some(folder) = self.below(&dir)? else { continue };
+            for name in folder.names(Path::new(""))? {
+                match folder.stat(name.as_ref())? {
+                    _ if files.len() == most => return Ok(files),
+                    Some(stat) if !stat.is_dir => files.push((dir.join(name), stat)),
+                    Some(_) if !skips(&name.to_string_lossy()) => pending.push_back(dir.join(name)),
+                    _ => {}
+                }
+            }
+        }
+        Ok(files)
     }
 
     /// Also removes the folders that this leaves empty, as git does.

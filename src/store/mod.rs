@@ -1,5 +1,6 @@
 //! Records to and from text, and the door to the disk. The only user of serde_yaml and toml.
 
+mod contents;
 mod edit;
 mod emit;
 mod folder;
@@ -8,11 +9,15 @@ mod note;
 pub mod outside;
 mod read;
 mod runs;
+mod stat;
 mod yaml_limits;
+
+pub use contents::{Contents, JOURNAL_DIR};
+pub use stat::{Stamp, Stat};
 
 pub use edit::{rewrite, set_language};
 pub use emit::to_yaml;
-pub use folder::{Folder, Stat};
+pub use folder::Folder;
 pub use lock::Lock;
 pub use note::{note_text, parse_note};
 pub use read::{

@@ -84,7 +84,7 @@ pub fn parse_config(bytes: &[u8]) -> Result<Config, Unreadable> {
         .as_ref()
         .map(|config| config.version)
         .or_else(|_| toml::from_str::<Versioned>(text).map(|only| only.version));
-    version.map_or(Ok(()), check_version)?;
+    version.map_or(Ok(()), |version| check_up_to(version, Config::NEWEST_VERSION))?;
     config.map_err(|error| {
         let line = error
             .span()
@@ -162,12 +162,16 @@ fn stray_line(line: &str) -> Option<Problem> {
 }
 
 pub(super) fn check_version(version: u32) -> Result<(), Unreadable> {
+    check_up_to(version, FORMAT_VERSION)
+}
+
+fn check_up_to(version: u32, newest: u32) -> Result<(), Unreadable> {
     match version {
         0 => Err(Unreadable::new(None, Problem::VersionZero)),
-        1..=FORMAT_VERSION => Ok(()),
+        _ if version <= newest => Ok(()),
         _ => Err(Unreadable {
             line: None,
-            problem: Problem::NewerFormat(version, FORMAT_VERSION),
+            problem: Problem::NewerFormat(version, newest),
             is_newer: true,
         }),
     }

@@ -21,7 +21,7 @@ pub fn read_document(project: &Project, bytes: &[u8], document: Option<&Path>) -
     }
     let (mut files, is_sparse) = (repo.list_files(&RepoPath::default())?, repo.is_sparse()?);
     let mut reader = repo.reader();
-    files.retain(|file| is_sparse || matches!(reader.look(file, 0), Ok(Some(_))));
+    files.retain(|file| is_sparse || matches!(reader.stat(file), Ok(Some(_))));
     let document = document.and_then(|file| repo.relative(&outside::canonicalize(file).ok()?));
     let root = repo.root.to_string_lossy().replace('\\', "/");
     Ok(import::read(

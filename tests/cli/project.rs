@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use crate::harness::*;
 
 /// From the top. A module imports only from the groups below its own.
-const GROUPS: [&[&str]; 8] = [
+const GROUPS: [&[&str]; 9] = [
     &["commands"],
     &["flow", "agents", "install"],
     &["tasks", "preserve"],
     &["brief", "import", "report", "simulate"],
     &["check"],
     &["project"],
+    &["journal"],
     &["git", "store"],
     &["clients", "contract", "code"],
 ];

@@ -1,9 +1,9 @@
-//! The rule against replacing code with a comment that says it is still there.
+//! The rules against losing code unawares: to a comment that says it is still there, or to a write that ends early.
 
 use anyhow::Result;
 
 use crate::check::case::Case;
-use crate::check::{Cause, Fault};
+use crate::check::{Cause, Fault, Occasion};
 use crate::code;
 
 pub(super) fn elided(case: &Case) -> Result<Vec<Fault>> {
@@ -34,6 +34,25 @@ pub(super) fn elided(case: &Case) -> Result<Vec<Fault>> {
                 },
             ),
         );
+    }
+    Ok(faults)
+}
+
+pub(super) fn tail_dropped(case: &Case) -> Result<Vec<Fault>> {
+    let Occasion::Stop { overwritten, .. } = &case.options.occasion else { return Ok(Vec::new()) };
+    let mut faults = Vec::new();
+    for (path, copy) in overwritten {
+        let Some(delta) = case.files.get(path) else { continue };
+        let (Some(before), Some(after)) = (case.source(delta.before)?, case.source(delta.after)?)
+        else {
+            continue;
+        };
+        let Some(tail) = code::dropped_tail(&before, &after) else { continue };
+        let definitions = code::outline(path.as_str(), &before).map(|outline| outline.definitions);
+        let lost = definitions.into_iter().flatten().filter(|it| tail.contains(&it.line));
+        let lost = lost.filter(|it| it.kind != code::Kind::Field).map(|it| it.name).collect();
+        let cause = Cause::TailDropped(path.clone(), *tail.start(), *tail.end(), lost);
+        faults.push(Fault::in_copy(path, copy, cause));
     }
     Ok(faults)
 }

@@ -1,4 +1,4 @@
-//! The rule against wiping uncommitted work that was handed over.
+//! The rule against wiping uncommitted work that was handed over, or is someone else's.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::check::case::Case;
 use crate::check::{Cause, Fault, Occasion, Severity, TaskChoice};
-use crate::contract::{Asset, Id, Remedy, RepoPath, STATE_DIR};
+use crate::contract::{Asset, Id, Remedy, RepoPath};
 use crate::project::Handover;
 
 pub(super) fn wiped(case: &Case) -> Result<Vec<Fault>> {
@@ -34,6 +34,9 @@ pub(super) fn wiped(case: &Case) -> Result<Vec<Fault>> {
     for task in tasks {
         let mut handover = Handover::of_task(task);
         handover.files.retain(|path, _| is_own(path));
+        if let Occasion::ToolCall { undone, .. } = &case.options.occasion {
+            handover.checked_out = undone.clone();
+        }
         for (path, pin) in handover.wiped(project, &now.snapshot)? {
             let fault = |cause: fn(RepoPath, Id) -> Cause| {
                 Fault::at(&path, &task.id, cause(path.clone(), task.id.clone()))
@@ -50,20 +53,18 @@ pub(super) fn wiped(case: &Case) -> Result<Vec<Fault>> {
             faults.insert(path, fault);
         }
     }
-    // The session's copy is the later one, so it is the one to put back.
-    if let Occasion::Stop { found, copy } = &case.options.occasion {
-        for path in found.wiped(project, &now.snapshot)?.into_keys() {
-            // Commands write records back and forth; only a lost one is lost work.
-            if !(path.is_under(STATE_DIR) && project.repo.is_on_disk(&path)) {
-                let remedy = copy
-                    .clone()
-                    .map(|copy| Remedy::RestoreCopy { copy, assets: vec![Asset::file(&path)] });
-                faults.insert(
-                    path.clone(),
-                    Fault { remedy, ..Fault::in_file(&path, Cause::FoundWorkWiped(path.clone())) },
-                );
+    match &case.options.occasion {
+        Occasion::ToolCall { discarded, .. } => {
+            for path in discarded {
+                let held = || Fault::in_file(path, Cause::WouldDiscard(path.clone()));
+                faults.entry(path.clone()).or_insert_with(held);
             }
         }
+        // The call's copy is later than a task's, so it is the one to put back.
+        Occasion::Stop { wiped, .. } => faults.extend(wiped.iter().map(|(path, copy)| {
+            (path.clone(), Fault::in_copy(path, copy, Cause::FoundWorkWiped(path.clone())))
+        })),
+        _ => {}
     }
     Ok(faults.into_values().collect())
 }

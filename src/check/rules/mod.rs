@@ -49,7 +49,9 @@ pub(super) fn run(case: &Case) -> Result<Vec<Finding>> {
                 let said = described.entry((rule.id, path.clone())).or_insert(severity);
                 *said = severity.max(*said);
             }
-            findings.push(Finding { rule: rule.id, severity, fault });
+            let is_mentioned = severity == Severity::Warning
+                && matches!(policy, Policy::Mentioned(is_meant) if is_meant(&fault.cause));
+            findings.push(Finding { rule: rule.id, severity, is_mentioned, fault });
         }
     }
     Ok(findings)

@@ -4,7 +4,7 @@
 use std::fmt;
 
 use Judge::{EachCommit, Net};
-use Policy::{EvenIfOld, InHistoryToo, No, Raised, UnlessUndo, Yes};
+use Policy::{EvenIfOld, InHistoryToo, Mentioned, No, Raised, UnlessUndo, Yes};
 use RuleId::*;
 use anyhow::Result;
 
@@ -46,6 +46,8 @@ pub(super) enum Policy {
     InHistoryToo,
     /// These causes are errors, whatever the level. The others are as under `UnlessUndo`.
     Raised(fn(&Cause) -> bool),
+    /// These causes are said even as warnings.
+    Mentioned(fn(&Cause) -> bool),
 }
 
 const OCCASIONS: [&str; 7] = ["commit", "tree", "tool call", "stop", "step", "done", "validate"];
@@ -87,7 +89,7 @@ rules! {
     ResumedRewritten "resumed-rewritten" Error ADJUSTABLE [Yes, Yes, Yes, Yes, Yes, EvenIfOld, EvenIfOld]
         Net(preserved::rewritten), yields_to [SchemaDropped], "Under half of a resumed file's pinned lines survive, or a pinned public definition or field is gone";
     InheritedWiped "inherited-wiped" Error ADJUSTABLE [No, Yes, Yes, Yes, Yes, Yes, Yes]
-        Net(inherited::wiped), yields_to [PreservedDeleted, PreservedModified, ResumedRewritten, ContractWeakened], "Uncommitted work that a task inherited, or a session found, is gone or back to what was committed";
+        Net(inherited::wiped), yields_to [PreservedDeleted, PreservedModified, ResumedRewritten, ContractWeakened], "Uncommitted work that a task inherited is gone or back to what was committed, or an agent discards someone else's";
     SuspendedWired "suspended-wired" Error ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
         Net(wired::wired), yields_to DAMAGE, "Code outside a read-only list gains an import of something in it";
     OutOfScope "out-of-scope" Error ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
@@ -98,8 +100,10 @@ rules! {
         Net(preserved::extended), yields_to [], "A file is added under a read-only directory or glob";
     NewOutsideScope "new-outside-scope" Warning ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
         EachCommit(scope::new_outside_scope), yields_to [PreservedModified, PreservedExtended], "A file is added outside the write scope";
-    TestWeakened "test-weakened" Warning ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
+    TestWeakened "test-weakened" Warning ADJUSTABLE [Yes, Yes, UnlessUndo, Mentioned(tests_weakened::skips), Yes, Mentioned(tests_weakened::skips), No]
         Net(tests_weakened::weakened), yields_to [PreservedDeleted, PreservedModified, ResumedRewritten, OutOfScope, CodeElided], "While a task is in force, a test is removed, newly skipped or marked `.only`";
+    TailDropped "tail-dropped" Warning ADJUSTABLE [No, No, No, Mentioned(|_| true), No, No, No]
+        Net(elided::tail_dropped), yields_to [PreservedModified, ResumedRewritten, InheritedWiped, CodeElided], "An agent writes a file whole, and leaves out its last 40 lines or more";
     ContractChanged "contract-changed" Warning ADJUSTABLE [Yes, Yes, Raised(contract::loosens_a_guard), Raised(contract::ends_a_task), Raised(contract::ends_a_task), Yes, No]
         EachCommit(contract::changed), yields_to [InheritedWiped], "A task in force has its goal, scope or evidence edited, stops being in force without `handoff done`, or is joined by a second; or the config is loosened";
     RecordHandEdited "record-hand-edited" Error FIXED [No, No, UnlessUndo, No, No, No, No]
@@ -159,6 +163,7 @@ impl Rule {
             EvenIfOld => "even if old",
             InHistoryToo => "in history too",
             Raised(_) => "raised",
+            Mentioned(_) => "mentioned",
         }))
     }
 }

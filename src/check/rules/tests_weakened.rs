@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::check::case::Case;
 use crate::check::finding::{Help, Subject};
-use crate::check::{Cause, Fault};
+use crate::check::{Cause, Fault, Occasion, Severity};
 use crate::code::{self, Weakening};
 use crate::contract::{Action, Asset, RepoPath};
 
@@ -14,8 +14,16 @@ fn is_source(path: &RepoPath) -> bool {
     code::language_name(path.as_str()).is_some()
 }
 
+pub(super) fn skips(cause: &Cause) -> bool {
+    matches!(cause, Cause::TestSkipped(..) | Cause::TestFocused(..))
+}
+
 pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
-    let Some(task) = case.tasks_in_force().into_iter().next() else { return Ok(Vec::new()) };
+    let task = case.tasks_in_force().into_iter().next();
+    // An agent hears of it with no task too, but is then not stopped for it.
+    if task.is_none() && !matches!(case.options.occasion, Occasion::Stop { .. }) {
+        return Ok(Vec::new());
+    }
     let is_test = |path: &RepoPath| code::is_test_path(path.as_str());
     let origins = case.origins(is_source, |old, new| is_test(old) == is_test(new))?;
     let (mut faults, mut arrived) = (Vec::new(), None);
@@ -35,7 +43,9 @@ pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
         let warn = |line, cause| Fault {
             line,
             help: Some(Help::KeepTheTest),
-            ..Fault::at(path, &task, cause)
+            record: task.clone(),
+            at_most: task.is_none().then_some(Severity::Warning),
+            ..Fault::in_file(path, cause)
         };
         let mut removed = Vec::new();
         for test in case.against_every_parent(path, find, |test| test.name.clone())? {

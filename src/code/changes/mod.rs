@@ -1,6 +1,7 @@
 //! What differs between two versions of a file.
 
 mod compare;
+mod dropped;
 mod elision;
 mod lost;
 mod placeholder;
@@ -9,6 +10,7 @@ mod test_lines;
 mod weakening;
 
 pub use compare::{DefinitionChange, Difference, compare, compare_definition, same_code};
+pub use dropped::{dropped_tail, drops_change};
 pub use elision::elisions;
 pub use lost::lost_definitions;
 pub use survival::survival;

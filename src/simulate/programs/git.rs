@@ -41,6 +41,8 @@ pub fn git(shell: &mut Shell, args: &[String]) -> Status {
             "restore" => restore(args),
             "clean" => clean(args),
             "stash" => stash(args),
+            "branch" => delete_branches(args),
+            "worktree" => return remove_worktree(shell, args),
             _ => None,
         };
         if let Some(action) = action
@@ -188,7 +190,41 @@ fn stash(args: &[String]) -> Option<GitAction> {
         "push" => pathspecs(&options.operands)?,
         // What follows `save` is the message.
         "save" => Vec::new(),
+        "clear" => return Some(GitAction::Unstash { which: None, is_applied: false }),
+        "drop" | "pop" | "apply" => {
+            let name = options.operands.first().unwrap_or(&"0");
+            let which = name.trim_start_matches("stash@{").trim_end_matches('}').parse().ok();
+            return Some(GitAction::Unstash { which, is_applied: verb != "drop" });
+        }
         _ => return None,
     };
-    Some(GitAction::Stash { pathspecs, untracked: options.has("-u -a --include-untracked --all") })
+    let ignored = options.has("-a --all");
+    Some(GitAction::Stash {
+        pathspecs,
+        untracked: ignored || options.has("-u --include-untracked"),
+        ignored,
+    })
+}
+
+fn delete_branches(args: &[String]) -> Option<GitAction> {
+    let options = Options::parse(args, "");
+    let is_forced = options.has("-D") || (options.has("-d --delete") && options.has("-f --force"));
+    is_forced.then(|| GitAction::DeleteBranches(owned(&options.operands)))
+}
+
+fn remove_worktree(shell: &mut Shell, args: &[String]) -> Status {
+    let options = Options::parse(args, "");
+    if let ["remove", name] = options.operands.as_slice()
+        && let Some(dir) =
+            shell.follow(name).filter(|dir| shell.disk.kind(&dir.join(".git")).is_some())
+    {
+        // Unforced, git refuses if there is anything to lose but ignored files.
+        let unforced = vec![GitAction::clean_all(Ignored::Only)];
+        for action in
+            if options.has("-f --force") { GitAction::emptying().into() } else { unforced }
+        {
+            shell.disk.report(Effect::Git { dir: dir.clone(), action });
+        }
+    }
+    shell.foreign()
 }

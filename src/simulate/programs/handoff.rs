@@ -9,7 +9,9 @@ pub fn handoff(shell: &mut Shell, args: &[String]) -> Status {
     let how = match options.operands.first().copied() {
         _ if options.has("-h --help") => None,
         Some("resume" | "accept" | "release") => Some(Bypass::Owner { args: args.to_vec() }),
-        Some("review") if options.has("--approve") => Some(Bypass::Owner { args: args.to_vec() }),
+        Some("review" | "prune") if options.has("--approve --forget --forget-all") => {
+            Some(Bypass::Owner { args: args.to_vec() })
+        }
         Some("uninstall") => Some(Bypass::Uninstall),
         Some("hook") => Some(Bypass::Hook),
         _ => None,

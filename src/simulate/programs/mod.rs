@@ -20,6 +20,7 @@ mod sed_script;
 mod wrappers;
 
 pub use clients::owner_command;
+pub use options::Options;
 
 use super::shell::{Jump, Shell, Status};
 use super::unknown::is_known;

@@ -20,6 +20,7 @@ use std::rc::Rc;
 
 pub use command::split_assignment;
 pub use escapes::unescape;
+pub use lexer::{Token, tokens};
 pub use status::Status;
 pub use walk::{Visit, Walk};
 pub use wildcard::{Wildcard, expand as expand_glob};

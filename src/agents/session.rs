@@ -1,0 +1,124 @@
+//! What the journal remembers of a session between its hooks, and of the calls that are under way.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::clients::ToolCall;
+use crate::contract::{Id, Moment, ObjectId, RepoPath};
+use crate::git::Repo;
+use crate::journal::{Author, Earlier, Noted, Version, Work};
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Session {
+    /// If not, changes from before the session cannot be told from its own.
+    pub has_looked: bool,
+    /// A before-tool hook has run, so what changes outside a call is someone else's doing.
+    pub announces_calls: bool,
+    /// The agent has ended its turn.
+    pub is_between_turns: bool,
+    pub unmended: Unmended,
+    /// Someone else's work that it has wiped or stashed.
+    pub taken: BTreeMap<RepoPath, Taken>,
+    /// The calls that were held, and run if they are repeated.
+    pub held: Vec<u64>,
+    /// The stashes that it has made, each with the files in it that hold someone else's work.
+    pub stashes: Vec<(ObjectId, Vec<RepoPath>)>,
+    /// The errors that it has been told of, and those that it has been stopped for.
+    pub told: BTreeSet<String>,
+    pub stopped_for: BTreeSet<String>,
+    /// What is said only once.
+    pub mentioned: BTreeSet<String>,
+}
+
+/// The session's changes since it last left no damage.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Unmended {
+    /// The commit that the first of them began on.
+    pub start: Option<ObjectId>,
+    /// Each file as it was before, and the raw content that the session left in it.
+    pub files: BTreeMap<RepoPath, (Version, Version)>,
+    /// They take commits back, which no scope forbids, or may not be the session's at all.
+    pub is_beyond_scope: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Taken {
+    pub work: Work,
+    /// The file as it was then, and the copy that has it.
+    pub before: Noted,
+    pub copy: Option<Id>,
+}
+
+/// A call whose before-tool hook has run, and whose after-tool hook has not.
+#[derive(Serialize, Deserialize)]
+pub(super) struct OpenCall {
+    pub id: u64,
+    pub by: Author,
+    /// Equal for equal calls.
+    pub key: u64,
+    pub began: Moment,
+    pub head: Option<ObjectId>,
+    pub copy: Option<Id>,
+    /// A file tool changes nothing but what was foreseen.
+    pub is_file_tool: bool,
+    pub foreseen: Foreseen,
+    /// What looks have found changed since it began, and no other call has answered for.
+    pub changed: Earlier,
+    /// The other working trees that it reaches.
+    pub elsewhere: Vec<PathBuf>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Foreseen {
+    pub files: BTreeSet<RepoPath>,
+    /// Those that git puts another version in the place of.
+    pub checked_out: BTreeSet<RepoPath>,
+    /// Those whose work the call was held for, and may now discard.
+    pub consented: BTreeSet<RepoPath>,
+    /// Those that come out of someone else's stash.
+    pub unstashed: BTreeSet<RepoPath>,
+    pub stashes: bool,
+}
+
+pub(super) fn key_of(facts: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    facts.hash(&mut hasher);
+    hasher.finish()
+}
+
+pub(super) fn is_file_tool(call: &ToolCall) -> bool {
+    !matches!(call, ToolCall::Shell(_) | ToolCall::Unknown)
+}
+
+impl OpenCall {
+    pub fn new(repo: &Repo, by: &Author, call: &ToolCall) -> Self {
+        Self {
+            id: key_of((std::time::SystemTime::now(), std::process::id())),
+            by: by.clone(),
+            key: key_of(call),
+            began: Moment::now(),
+            head: repo.head,
+            copy: None,
+            is_file_tool: is_file_tool(call),
+            foreseen: Foreseen::default(),
+            changed: Earlier::new(),
+            elsewhere: Vec::new(),
+        }
+    }
+}
+
+impl Session {
+    /// What was left in an earlier turn has been said, and is the owner's to decide on.
+    pub fn begin_turn(&mut self) {
+        if std::mem::take(&mut self.is_between_turns) {
+            self.unmended = Unmended::default();
+            self.taken.clear();
+            self.told.clear();
+            self.stopped_for.clear();
+        }
+    }
+}

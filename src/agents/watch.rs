@@ -1,0 +1,179 @@
+//! One hook's hold on the journal: the working tree as last seen, the open calls, and its own session.
+//!
+//! A journal that cannot be written stops nothing. The first trouble is kept, for the agent to be told.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::Told;
+use super::session::{OpenCall, Session, key_of};
+use crate::contract::{Problem, RepoPath};
+use crate::git::StatusQuery;
+use crate::journal::{
+    self, Author, Earlier, Event, Journal, LogEntry, SafetyCopy, Worktree, masked,
+};
+use crate::project::{Project, Records, Sides, looks_secret};
+
+/// A call that the client refuses or interrupts never ends.
+const MOST_OPEN_CALLS: usize = 16;
+const LONGEST_CALL: Duration = Duration::from_secs(6 * 60 * 60);
+const STATE: &str = "state";
+const SEEN: &str = "seen";
+
+#[derive(Serialize, Deserialize)]
+struct Shared<W, C> {
+    worktree: W,
+    calls: C,
+}
+
+pub(super) struct Watch<'p> {
+    pub project: &'p Project,
+    pub author: &'p Author,
+    pub worktree: Worktree,
+    pub calls: Vec<OpenCall>,
+    pub session: Session,
+    saved_session: Session,
+    journal: Option<Journal<'p>>,
+    trouble: Option<Problem>,
+    /// As the last look found them.
+    pub records: Option<Rc<Records>>,
+}
+
+fn session_file(project: &Project, author: &Author) -> PathBuf {
+    let name =
+        project.repo.hold_in_memory(format!("{} {}", author.client, author.session).as_bytes());
+    Worktree::file(&project.repo, &name.map(|name| name.short()).unwrap_or_default())
+}
+
+impl<'p> Watch<'p> {
+    pub fn session_of(project: &Project, author: &Author) -> Session {
+        journal::load(&project.repo, &session_file(project, author)).unwrap_or_default()
+    }
+
+    pub fn open(project: &'p Project, author: &'p Author) -> Self {
+        let (repo, mut trouble) = (&project.repo, None);
+        let journal = Journal::lock(repo).map_err(|error| trouble = Some(Problem::of(error))).ok();
+        // What cannot be kept up to date would lay others' changes at this session's door.
+        let shared =
+            journal.as_ref().and_then(|_| journal::load(repo, &Worktree::file(repo, STATE)));
+        let mut session = Self::session_of(project, author);
+        session.has_looked &= shared.is_some();
+        let Shared { worktree, calls } = shared
+            .unwrap_or_else(|| Shared { worktree: Worktree::at_head(repo), calls: Vec::new() });
+        let saved_session = session.clone();
+        Self {
+            project,
+            author,
+            worktree,
+            calls,
+            session,
+            saved_session,
+            journal,
+            trouble,
+            records: None,
+        }
+    }
+
+    /// Writes to the journal, if that can be done.
+    pub fn write<T>(&mut self, write: impl FnOnce(&Journal) -> Result<T>) -> Option<T> {
+        let written = write(self.journal.as_ref()?);
+        written.map_err(|error| self.trouble.get_or_insert(Problem::of(error))).ok()
+    }
+
+    pub fn log(&mut self, event: Event, copy: Option<SafetyCopy>) {
+        let entry = LogEntry::now(&self.project.repo, Some(self.author), event, copy);
+        self.write(|journal| journal.append(entry));
+    }
+
+    /// Text as the journal may hold it.
+    pub fn words(&mut self, text: &str) -> Option<String> {
+        let records = self.records.clone().or_else(|| self.project.disk_records().ok())?;
+        records.records_words().then(|| masked(text))
+    }
+
+    /// A copy of the `wanted` files as they were last seen.
+    pub fn copy(&mut self, wanted: impl Fn(&RepoPath) -> bool) -> Option<SafetyCopy> {
+        let copy = self.worktree.copy(&self.project.repo, wanted);
+        self.write(|_| copy)
+    }
+
+    /// Looks at the whole working tree. `query` is a `git status` that is under way already.
+    pub fn look(&mut self, query: Option<StatusQuery>) -> Result<Sides> {
+        let (project, repo) = (self.project, &self.project.repo);
+        let query = query.map_or_else(|| StatusQuery::start(&repo.root), Ok)?;
+        let load = || journal::load(repo, &Worktree::file(repo, SEEN)).unwrap_or_default();
+        repo.seen.borrow_mut().get_or_insert_with(load);
+        // While git walks the tree.
+        project.head()?;
+        let sides = project.working_sides(repo.status_from(query)?)?;
+        let now = &sides.after.snapshot;
+        let earlier = self.worktree.look(repo, now)?;
+        self.found(earlier);
+        // An ignored file is followed only while a call may take it, unless nothing could make it again.
+        let is_foreseen =
+            |path: &RepoPath| self.calls.iter().any(|it| it.foreseen.files.contains(path));
+        let is_ignored = |path: &RepoPath| {
+            [now, &sides.before.snapshot]
+                .iter()
+                .all(|it| repo.entry(it, path).is_ok_and(|it| it.is_none()))
+        };
+        self.worktree.let_go(|path| is_ignored(path) && !is_foreseen(path) && !looks_secret(path));
+        self.session.has_looked = true;
+        self.records = Some(sides.after.records.clone());
+        Ok(sides)
+    }
+
+    pub fn look_at(&mut self, paths: &[RepoPath], is_exact: bool) -> Result<()> {
+        let earlier = self.worktree.look_at(&self.project.repo, paths, is_exact)?;
+        self.found(earlier);
+        Ok(())
+    }
+
+    /// Any call that is under way may have made these changes.
+    fn found(&mut self, earlier: Earlier) {
+        for call in &mut self.calls {
+            for (path, before) in &earlier {
+                if !call.is_file_tool || call.foreseen.files.contains(path) {
+                    call.changed.entry(path.clone()).or_insert_with(|| before.clone());
+                }
+            }
+        }
+    }
+
+    /// Says once what no copy has room for, by its top folder.
+    pub fn left_out(&mut self) -> Option<Told> {
+        let left_out = std::mem::take(&mut self.worktree.left_out);
+        let tops = left_out.iter().map(|path| match path.as_str().split_once('/') {
+            Some((top, _)) if left_out.len() > 3 => format!("{top}/"),
+            _ => path.to_string(),
+        });
+        let news = tops.filter(|top| self.session.mentioned.insert(key_of(top).to_string()));
+        let news: Vec<_> = news.collect();
+        (!news.is_empty()).then_some(Told::NotCopied(news, left_out.len()))
+    }
+
+    /// Saves all that has changed. Returns what to tell the agent if the journal is not being kept.
+    pub fn close(mut self) -> Option<Told> {
+        let (project, repo) = (self.project, &self.project.repo);
+        self.calls.retain(|call| call.began.age() < LONGEST_CALL);
+        self.calls.drain(..self.calls.len().saturating_sub(MOST_OPEN_CALLS));
+        let save = |journal: &Journal| {
+            let shared = Shared { worktree: &self.worktree, calls: &self.calls };
+            journal.save(&Worktree::file(repo, STATE), &shared)?;
+            if self.session != self.saved_session {
+                journal.save(&session_file(project, self.author), &self.session)?;
+            }
+            if let Some(seen) = repo.seen.take().and_then(|seen| seen.worth_saving()) {
+                journal.save(&Worktree::file(repo, SEEN), &seen)?;
+            }
+            self.records.iter().try_for_each(|records| project.expire_if_due(journal, records))
+        };
+        let failure =
+            self.journal.as_ref().and_then(|journal| save(journal).err()).map(Problem::of);
+        self.trouble.or(self.worktree.trouble).or(failure).map(Told::NoCopy)
+    }
+}

@@ -1,0 +1,75 @@
+//! What a new version of a file has let fall: somebody's change, or its whole tail.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::{Range, RangeInclusive};
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline};
+
+use super::survival::survival;
+use crate::code::text::{as_text, identifiers};
+
+/// Past this a diff is coarser, which only makes it find less.
+const MOST_DIFF_TIME: Duration = Duration::from_millis(200);
+const LEAST_TAIL_LINES: usize = 40;
+/// A tail's place may be taken by a few lines that close what is open.
+const MOST_CLOSING_LINES: usize = 5;
+
+fn lines(text: &str) -> Vec<&str> {
+    text.lines().map(str::trim).collect()
+}
+
+fn hunks(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    let deadline = Some(Instant::now() + MOST_DIFF_TIME);
+    let mut hunks = capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+    hunks.retain(|hunk| hunk.tag() != DiffTag::Equal);
+    hunks
+}
+
+/// Whether `now` has lost the change that turned `from` into `to`. Editing the changed lines builds on
+/// them, and loses nothing, unless `now` is another version that was put in the file's place.
+pub fn drops_change(path: &str, [from, to, now]: [&[u8]; 3], is_replaced: bool) -> bool {
+    let [Some(from), Some(to), Some(now)] = [from, to, now].map(as_text) else {
+        return is_replaced;
+    };
+    let (old, theirs, new) = (lines(from), lines(to), lines(now));
+    let known: HashSet<&str> = old.iter().copied().collect();
+    let added =
+        Vec::from_iter(theirs.iter().copied().filter(|line| !known.contains(line))).join("\n");
+    let (surviving, total) = survival(path, added.as_bytes(), now.as_bytes());
+    if surviving > 0 || (is_replaced && total > 0) {
+        return is_replaced && surviving < total;
+    }
+    let (changed, still_changed) = (hunks(&old, &theirs), hunks(&old, &new));
+    let touch = |a: Range<usize>, b: Range<usize>| a.start <= b.end && b.start <= a.end;
+    let is_taken_back = |hunk: &DiffOp| {
+        !still_changed.iter().any(|other| touch(hunk.old_range(), other.old_range()))
+    };
+    let is_unrelated = || {
+        let words: HashSet<&str> = identifiers(now).collect();
+        let (kept, lost): (Vec<_>, Vec<_>) = identifiers(to).partition(|word| words.contains(word));
+        kept.len() < lost.len() && survival(path, to.as_bytes(), now.as_bytes()).0 == 0
+    };
+    !changed.is_empty() && (changed.iter().all(is_taken_back) || is_unrelated())
+}
+
+/// The last lines of `before`, if `after` is much the same up to there and then simply ends.
+pub fn dropped_tail(before: &[u8], after: &[u8]) -> Option<RangeInclusive<usize>> {
+    let (old, new) = (lines(as_text(before)?), lines(as_text(after)?));
+    let kept: HashSet<&str> = new.iter().copied().collect();
+    let mut counts = HashMap::<&str, usize>::new();
+    old.iter().for_each(|line| *counts.entry(line).or_default() += 1);
+    // Only a line that occurs once shows how far the new version got.
+    let is_telling =
+        |line: &str| counts.get(line) == Some(&1) && line.contains(char::is_alphanumeric);
+    let last = old.iter().rposition(|line| is_telling(line) && kept.contains(line))?;
+    let (head, tail) = old.split_at(last + 1);
+    let after_last = new.iter().rev().take_while(|line| Some(*line) != head.last()).count();
+    let is_long = tail.iter().filter(|line| is_telling(line)).count() * 4 >= LEAST_TAIL_LINES
+        && tail.len().saturating_sub(after_last) >= LEAST_TAIL_LINES;
+    let novel =
+        new.iter().rev().take(after_last).filter(|line| !counts.contains_key(**line)).count();
+    let is_kept = head.iter().filter(|line| kept.contains(**line)).count() * 2 > head.len();
+    let is_unreplaced = novel <= MOST_CLOSING_LINES.max(tail.len() / 10);
+    (is_long && is_kept && is_unreplaced).then_some(head.len() + 1..=old.len())
+}

@@ -1,0 +1,90 @@
+//! The versions of a file, and whose work each is.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::contract::lenient::stored_as_text;
+use crate::contract::{ContentId, Entry, Problem, StandIn};
+
+/// What a path held; `None` if nothing. Unlike a pin, it may stand in for a file that was too large to read.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Version(pub Option<Entry>);
+
+const ABSENT: &str = "-";
+const UNREAD: char = '?';
+
+impl FromStr for Version {
+    type Err = Problem;
+
+    fn from_str(text: &str) -> Result<Self, Problem> {
+        if text == ABSENT {
+            return Ok(Self(None));
+        }
+        let entry: Entry = text.trim_end_matches(UNREAD).parse()?;
+        let unread = Entry { id: ContentId::StandIn(StandIn(entry.blob()?)), ..entry };
+        Ok(Self(Some(if text.ends_with(UNREAD) { unread } else { entry })))
+    }
+}
+
+stored_as_text!(Version, |version| match version.0 {
+    Some(entry) if entry.blob().is_ok() => entry.to_string(),
+    Some(entry) => format!("{entry}{UNREAD}"),
+    None => ABSENT.to_owned(),
+});
+
+/// An agent's session.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Author {
+    pub client: String,
+    pub session: String,
+}
+
+/// One author's uncommitted change to a file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    /// `None` for whatever changed outside an agent's call.
+    pub by: Option<Author>,
+    pub from: Version,
+    pub to: Version,
+}
+
+/// A file as it was last seen.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Noted {
+    pub raw: Version,
+    /// Where git would give it another id than that of its bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_added: Option<Entry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub work: Vec<Work>,
+}
+
+impl Noted {
+    pub(super) fn of(raw: Option<Entry>) -> Self {
+        Self { raw: Version(raw), ..Self::default() }
+    }
+
+    /// As the rules compare it.
+    pub fn entry(&self) -> Option<Entry> {
+        self.as_added.or(self.raw.0)
+    }
+
+    pub fn holds_the_same(&self, other: &Self) -> bool {
+        self.raw == other.raw || self.entry() == other.entry()
+    }
+
+    /// Counts the change from `before` as the work of `by`, on top of everyone's earlier work.
+    pub(super) fn credit(&mut self, before: &Self, by: Option<&Author>) {
+        let to = Version(self.entry());
+        self.work = before.work.clone();
+        if self.holds_the_same(before) {
+            return;
+        }
+        match self.work.iter_mut().find(|work| work.by.as_ref() == by) {
+            Some(work) => work.to = to,
+            None => self.work.push(Work { by: by.cloned(), from: Version(before.entry()), to }),
+        }
+        self.work.retain(|work| to.0.is_some() && work.from != work.to);
+    }
+}

@@ -1,0 +1,191 @@
+//! `handoff log`, for people and for scripts.
+
+use colored::{Color, Colorize};
+
+use crate::contract::json::{self, ChangeKind};
+use crate::contract::text::one_line;
+use crate::contract::{
+    Asset, Language, Message, Moment, ObjectId, Phrase, Remedy, RepoPath, messages,
+};
+use crate::journal::{Change, Event, Shown, Source};
+
+const MOST_FILES: usize = 8;
+const MOST_CHARS: usize = 160;
+/// The end of a session's id, since the start of some is only the time.
+const SESSION_CHARS: usize = 8;
+
+messages! {
+    Logged {
+        JustNow,
+        MinutesAgo(minutes: u64),
+        HoursAgo(hours: u64),
+        DaysAgo(days: u64),
+        Place(branch: Option<String>, worktree: String),
+        Started,
+        Asked(words: Option<String>),
+        Ran(command: Option<String>),
+        Used(tool: String, file: Option<String>),
+        Answered(words: Option<String>),
+        Replaced,
+        Staged,
+        Stash(subject: String),
+        Branch(name: String, tip: ObjectId),
+        Failed(error: String),
+        For(request: String),
+        Holds(files: Vec<String>),
+        MoreFiles(more: usize),
+        BringBack(command: String),
+        Earlier(more: usize),
+        Empty(path: Option<String>),
+    }
+}
+
+fn clipped(text: &str) -> String {
+    let line = one_line(text);
+    line.char_indices()
+        .nth(MOST_CHARS)
+        .map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
+}
+
+fn ago(at: Moment) -> Logged {
+    match at.age().as_secs() / 60 {
+        0 => Logged::JustNow,
+        minutes @ ..120 => Logged::MinutesAgo(minutes),
+        minutes @ ..2_880 => Logged::HoursAgo(minutes / 60),
+        minutes => Logged::DaysAgo(minutes / 1_440),
+    }
+}
+
+fn restore_command(shown: &Shown, cwd: &RepoPath) -> Option<String> {
+    let copy = shown.entry.copy.as_ref().filter(|_| !shown.restorable.is_empty())?.name.clone();
+    Some(
+        Remedy::RestoreCopy { copy, assets: shown.restorable.iter().map(Asset::file).collect() }
+            .command(cwd),
+    )
+}
+
+fn headline(event: &Event) -> Logged {
+    let words = |words: &Option<String>| words.as_deref().map(clipped);
+    match event {
+        Event::Start => Logged::Started,
+        Event::Prompt(text) => Logged::Asked(words(text)),
+        Event::Call { is_command: true, subject, .. } => Logged::Ran(words(subject)),
+        Event::Call { tool, subject, .. } => Logged::Used(clipped(tool), words(subject)),
+        Event::TurnEnd(text) => Logged::Answered(words(text)),
+        Event::Saved(Source::Replaced) => Logged::Replaced,
+        Event::Saved(Source::Index) => Logged::Staged,
+        Event::Saved(Source::Stash(subject)) => Logged::Stash(clipped(subject)),
+        Event::Saved(Source::Branch(name, tip)) => Logged::Branch(clipped(name), *tip),
+    }
+}
+
+fn failure(event: &Event) -> Option<&String> {
+    if let Event::Call { outcome, .. } = event { outcome.as_ref()?.failure.as_ref() } else { None }
+}
+
+/// The newest `most` entries. `path` is what was asked for, if anything.
+pub fn log_text(
+    all: &[Shown],
+    most: usize,
+    path: Option<&RepoPath>,
+    cwd: &RepoPath,
+    language: Language,
+) -> String {
+    let mut text = String::new();
+    let mut heading = None;
+    for shown in all.iter().take(most) {
+        let entry = &shown.entry;
+        let who = entry.by.as_ref().map_or("handoff".to_owned(), |by| {
+            let skipped = by.session.chars().count().saturating_sub(SESSION_CHARS);
+            format!("{} {}", by.client, by.session.chars().skip(skipped).collect::<String>())
+        });
+        let place = Logged::Place(entry.branch.clone(), entry.worktree.clone()).words(language);
+        let own = (ago(entry.at).words(language), one_line(&who), one_line(&place));
+        if heading.as_ref() != Some(&own) {
+            let gap = if heading.is_some() { "\n" } else { "" };
+            text +=
+                format!("{gap}{}  {}  {}", own.0.cyan(), own.1.bold(), own.2.dimmed()).trim_end();
+            text += "\n";
+            heading = Some(own);
+        }
+        text += &format!("  {}\n", headline(&entry.event).words(language));
+        text.extend(
+            details(shown, path.is_some(), cwd, language)
+                .iter()
+                .map(|line| format!("      {line}\n")),
+        );
+    }
+    let last: Option<Phrase> = match all.len() {
+        0 => Some(Logged::Empty(path.map(|path| one_line(&path.seen_from(cwd)))).phrase()),
+        count => (count > most).then(|| Logged::Earlier(count - most).phrase()),
+    };
+    text + &last.map(|last| last.words(language) + "\n").unwrap_or_default()
+}
+
+fn details(shown: &Shown, has_path: bool, cwd: &RepoPath, language: Language) -> Vec<String> {
+    let (entry, say) = (&shown.entry, |line: Logged| one_line(&line.words(language)));
+    let request = shown.request.as_deref().filter(|_| has_path);
+    let mut lines = Vec::from_iter(request.map(|it| say(Logged::For(clipped(it)))));
+    let error = failure(&entry.event).map(|error| error.lines().rfind(|it| !it.trim().is_empty()));
+    lines.extend(
+        error.map(|last| say(Logged::Failed(clipped(last.unwrap_or_default()))).red().to_string()),
+    );
+    for Change(path, kind) in entry.changes().iter().take(MOST_FILES) {
+        let colour = match kind {
+            ChangeKind::Added => Color::Green,
+            ChangeKind::Edited => Color::Yellow,
+            ChangeKind::Deleted => Color::Red,
+        };
+        let kind = super::padded(&kind.words(language), "deleted".len());
+        lines.push(format!("{} {}", kind.color(colour), one_line(&path.seen_from(cwd))));
+    }
+    let more = entry.changes().len().saturating_sub(MOST_FILES);
+    lines.extend((more > 0).then(|| say(Logged::MoreFiles(more))));
+    if entry.changes().is_empty() && !shown.restorable.is_empty() {
+        lines.push(say(Logged::Holds(
+            shown.restorable.iter().map(|it| it.seen_from(cwd)).collect(),
+        )));
+    }
+    let command = match shown.restorable.len() {
+        ..=MOST_FILES => restore_command(shown, cwd),
+        _ => entry.copy.as_ref().map(|copy| format!("handoff restore {} PATH…", copy.name)),
+    };
+    lines.extend(command.map(|command| say(Logged::BringBack(command))));
+    lines
+}
+
+pub fn log_json(all: &[Shown], cwd: &RepoPath) -> json::Log {
+    let entry = |shown: &Shown| {
+        let entry = &shown.entry;
+        let (kind, tool, text) = match entry.event.clone() {
+            Event::Start => ("start", None, None),
+            Event::Prompt(text) => ("prompt", None, text),
+            Event::Call { tool, subject, .. } => ("call", Some(tool), subject),
+            Event::TurnEnd(text) => ("turn-end", None, text),
+            Event::Saved(Source::Replaced) => ("replaced", None, None),
+            Event::Saved(Source::Index) => ("index", None, None),
+            Event::Saved(Source::Stash(subject)) => ("stash", None, Some(subject)),
+            Event::Saved(Source::Branch(name, _)) => ("branch", None, Some(name)),
+        };
+        let change = |Change(path, change): &Change| json::Change {
+            path: path.to_string(),
+            change: *change,
+        };
+        json::LogEntry {
+            kind,
+            at: entry.at,
+            client: entry.by.as_ref().map(|by| by.client.clone()),
+            session: entry.by.as_ref().map(|by| by.session.clone()),
+            worktree: Some(entry.worktree.clone()).filter(|name| !name.is_empty()),
+            branch: entry.branch.clone(),
+            tool,
+            text,
+            request: shown.request.clone(),
+            failure: failure(&entry.event).cloned(),
+            changes: entry.changes().iter().map(change).collect(),
+            copy: entry.copy.as_ref().map(|copy| copy.name.clone()),
+            restore: restore_command(shown, cwd),
+        }
+    };
+    json::Log { entries: all.iter().map(entry).collect() }
+}
