@@ -20,7 +20,7 @@ use crate::simulate::only_reads;
 
 /// A name for a finding, by which it is known again.
 fn name_of(finding: &Finding) -> String {
-    format!("{} {}", finding.rule, finding.fault.cause)
+    format!("{} {} {:?}", finding.rule, finding.fault.cause, finding.fault.remedy)
 }
 
 /// What a session has left, as the engine sees it.
@@ -73,7 +73,7 @@ fn end_call(
         Some(at) => end_announced(&mut watch, at, tool, failure, query)?,
         None => end_unannounced(hook, &mut watch, Some(tool), query)?,
     };
-    watch.session.is_between_turns = false;
+    (watch.session.is_between_turns, watch.session.has_tool_hooks) = (false, true);
     let known =
         std::mem::replace(&mut watch.session.told, left.errors.iter().map(name_of).collect());
     let errors: Vec<_> =
@@ -109,11 +109,11 @@ fn end_announced(
         changes.keys().filter(|it| writes_whole && !call.foreseen.checked_out.contains(*it));
     let overwritten: BTreeMap<_, _> =
         overwritten.map(|path| (path.clone(), call.copy.clone())).collect();
-    let mut left = judged(watch, sides.as_ref(), overwritten.clone(), true)?;
+    let mut left = judged(watch, sides.as_ref(), overwritten.clone())?;
     // A file tool's few files were not put through git's filters, so a fault among them is not yet certain.
     if sides.is_none() && !left.errors.is_empty() {
         sides = Some(watch.look(None)?);
-        left = judged(watch, sides.as_ref(), overwritten, true)?;
+        left = judged(watch, sides.as_ref(), overwritten)?;
     }
     let end = |mut error: String| {
         error.split_off(error.ceil_char_boundary(error.len().saturating_sub(MOST_STORED_BYTES)))
@@ -141,7 +141,7 @@ fn end_unannounced(
     let moves = repo.moves_since(head)?;
     let Some(tool) = tool else {
         blame::suspect(watch, &call, &moves)?;
-        return judged(watch, Some(&sides), BTreeMap::new(), false);
+        return judged(watch, Some(&sides), BTreeMap::new());
     };
     let files =
         call.changed.iter().filter_map(|(path, before)| Some((path.clone(), before.raw.0?)));
@@ -157,7 +157,7 @@ fn end_unannounced(
         });
     }
     let overwritten = changes.into_keys().map(|path| (path, call.copy.clone())).collect();
-    judged(watch, Some(&sides), overwritten, true)
+    judged(watch, Some(&sides), overwritten)
 }
 
 /// `sides` is the whole working tree, where that has been looked at.
@@ -165,7 +165,6 @@ fn judged(
     watch: &mut Watch,
     sides: Option<&Sides>,
     mut overwritten: BTreeMap<RepoPath, Option<Id>>,
-    is_own: bool,
 ) -> Result<Left> {
     let (project, repo) = (watch.project, &watch.project.repo);
     let (fates, head, mut left) = (Fates::new(repo), repo.head_snapshot()?, Left::default());
@@ -206,8 +205,8 @@ fn judged(
     let (before, now) = (project.state(None, before)?, project.state(None, now)?);
     let start = repo.snapshot_at(unmended.start).unwrap_or(head);
     let sides = Sides { incoming: project.incoming()?, ..project.sides_since(start, before, now) };
-    let occasion = Occasion::Stop { wiped, overwritten };
-    let options = match is_own && !unmended.is_beyond_scope {
+    let (occasion, is_own) = (Occasion::Stop { wiped, overwritten }, !unmended.is_beyond_scope);
+    let options = match is_own {
         true => Options::here(project, occasion),
         false => Options::new(occasion, TaskChoice::NoScope),
     };
@@ -262,7 +261,7 @@ pub(super) fn stop(
     let session = &watch.session;
     let left = if was_blocked == Some(true) {
         Left::default()
-    } else if !session.announces_calls {
+    } else if tool.is_some() || !session.has_tool_hooks {
         end_unannounced(hook, &mut watch, tool, None)?
     } else if session.unmended.files.is_empty() && session.taken.is_empty() {
         Left::default()
@@ -270,7 +269,7 @@ pub(super) fn stop(
         let (sides, nothing) =
             (watch.look(None)?, OpenCall::new(&project.repo, &hook.author, &ToolCall::Unknown));
         blame::answer_for(&mut watch, &nothing, &Changes::new(), &BTreeSet::new())?;
-        judged(&mut watch, Some(&sides), BTreeMap::new(), true)?
+        judged(&mut watch, Some(&sides), BTreeMap::new())?
     };
     let names = left.errors.iter().map(name_of).chain(left.stashed.iter().map(ToString::to_string));
     let names: BTreeSet<_> = names.collect();

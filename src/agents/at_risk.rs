@@ -40,7 +40,9 @@ pub(super) fn foresee(
     call.foreseen.files.extend(unseen);
     call.foreseen.checked_out =
         call.foreseen.files.intersection(&preview.checked_out).cloned().collect();
-    call.foreseen.stashes = preview.stashes;
+    call.foreseen.moved = preview.moved.clone();
+    let stashes = preview.stashes.then(|| repo.stashes()).transpose()?;
+    call.foreseen.earlier_stashes = stashes.map(|all| all.iter().map(|it| it.commit).collect());
 
     let (fates, mut deltas, mut wiped) = (Fates::new(repo), Changes::new(), BTreeSet::new());
     for (path, now) in &preview.edits {
@@ -63,8 +65,11 @@ pub(super) fn foresee(
     }
     let gone = deltas.iter().filter(|(path, delta)| delta.after.is_none() && wiped.contains(*path));
     let gone: Vec<_> = gone.filter_map(|(path, delta)| Some((path, delta.before?))).collect();
+    let has_moved = |path: &RepoPath| {
+        preview.moved.get(path).is_some_and(|to| matches!(preview.edits.get(to), Some(Some(_))))
+    };
     let moved = find_moves(repo, &gone, &deltas)?;
-    wiped.retain(|path| !moved.contains_key(path));
+    wiped.retain(|path| !moved.contains_key(path) && !has_moved(path));
     let made_again = can_be_made_again(watch, &wiped);
     wiped.retain(|path| !made_again.contains(path));
 

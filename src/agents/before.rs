@@ -10,7 +10,7 @@ use super::refusal::worded;
 use super::session::{OpenCall, is_file_tool, key_of};
 use super::watch::Watch;
 use super::{Hook, MOST_STORED_BYTES, Told, at_risk, clipped, hooks_off};
-use crate::check::{Cause, Finding, Occasion, Options, judge};
+use crate::check::{Finding, Occasion, Options, judge};
 use crate::clients::{Tool, ToolCall};
 use crate::contract::{RepoPath, STATE_DIR};
 use crate::git::StatusQuery;
@@ -29,9 +29,9 @@ pub(super) enum Answer {
 pub(super) fn before_tool(hook: &Hook, tool: &Tool, may_search: bool) -> Result<Answer> {
     if matches!(&tool.call, ToolCall::Shell(command) if only_reads(command)) {
         let project = &hook.project()?;
-        if !Watch::session_of(project, &hook.author).announces_calls {
+        if !Watch::session_of(project, &hook.author).has_tool_hooks {
             let mut watch = Watch::open(project, &hook.author);
-            watch.session.announces_calls = true;
+            watch.session.has_tool_hooks = true;
             watch.close();
         }
         return Ok(Answer::Runs(Vec::new()));
@@ -134,7 +134,7 @@ impl Announced<'_> {
         }
         let (repo, mut watch) = (&project.repo, Watch::open(project, &self.hook.author));
         let mut call = OpenCall { elsewhere, ..OpenCall::new(repo, watch.author, &self.tool.call) };
-        watch.session.announces_calls = true;
+        watch.session.has_tool_hooks = true;
         watch.calls.retain(|open| (&open.by, open.key) != (&call.by, call.key));
         let mut preview = match call.is_file_tool {
             true => Preview::of_records(project)?,
@@ -149,21 +149,18 @@ impl Announced<'_> {
             discarded.iter().map(|path| (path, watch.worktree.noted(path).map(|it| it.raw.0)));
         let hold = key_of((call.key, versions.collect::<Vec<_>>()));
         let is_repeat = watch.session.held.contains(&hold);
-        let errors = errors(&preview, if is_repeat { BTreeSet::new() } else { discarded.clone() })?;
-        if !errors.is_empty() {
-            let (held, denied): (Vec<_>, Vec<_>) = errors
-                .into_iter()
-                .partition(|error| matches!(error.fault.cause, Cause::WouldDiscard(_)));
-            let cwd = repo.relative(self.dir).unwrap_or_default();
-            if !denied.is_empty() {
-                watch.close();
-                return Ok(Answer::Refused(worded(&preview, denied, &cwd, self.hook.language)));
-            }
+        let (denied, cwd) =
+            (errors(&preview, BTreeSet::new())?, repo.relative(self.dir).unwrap_or_default());
+        if !denied.is_empty() {
+            watch.close();
+            return Ok(Answer::Refused(worded(&preview, denied, &cwd, self.hook.language)));
+        }
+        let may_hold = !is_repeat && !discarded.is_empty();
+        if may_hold && !errors(&preview, discarded.clone())?.is_empty() {
             watch.session.held.insert(0, hold);
             watch.session.held.truncate(MOST_HELD);
+            let held = Told::Held(discarded.iter().map(|path| path.seen_from(&cwd)).collect());
             // A hold that cannot be remembered would never let the repeat run.
-            let files = held.iter().filter_map(|error| error.fault.path.as_ref());
-            let held = Told::Held(files.map(|path| path.seen_from(&cwd)).collect());
             return Ok(watch
                 .close()
                 .map_or(Answer::Refused(held), |trouble| Answer::Runs(vec![trouble])));

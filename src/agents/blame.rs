@@ -100,7 +100,11 @@ fn follow_work(
     let had_work = |path: &RepoPath| call.changed.get(path).is_some_and(|it| !it.work.is_empty());
     let gone = changes.iter().filter(|(path, delta)| delta.after.is_none() && had_work(path));
     let gone: Vec<_> = gone.filter_map(|(path, delta)| Some((path, delta.before?))).collect();
-    let moved = find_moves(repo, &gone, changes)?;
+    let mut moved = find_moves(repo, &gone, changes)?;
+    let is_there = |path| changes.get(path).is_some_and(|delta: &Delta| delta.after.is_some());
+    let foreseen =
+        call.foreseen.moved.iter().filter(|(from, to)| !is_there(*from) && is_there(*to));
+    moved.extend(foreseen.map(|(from, to)| (from.clone(), to.clone())));
     // What this call has committed is in a branch without having come from one.
     let may_check_out = !call.is_file_tool && moves.iter().all(|it| it.kind != MoveKind::Commit);
     let (mut wiped, mut stashed) = (BTreeMap::new(), Vec::new());
@@ -150,12 +154,10 @@ fn follow_work(
     let made_again = can_be_made_again(watch, wiped.keys());
     watch.session.taken.extend(wiped.into_iter().filter(|(path, _)| !made_again.contains(path)));
     watch.session.taken.retain(|path, _| !call.foreseen.consented.contains(path));
-    if call.foreseen.stashes {
-        let made = repo.stashes()?.into_iter().filter(|stash| stash.made >= call.began);
-        let known = std::mem::take(&mut watch.session.stashes);
-        let made = made.filter(|stash| known.iter().all(|(own, _)| *own != stash.commit));
-        let made: Vec<_> = made.map(|stash| (stash.commit, stashed.clone())).collect();
-        watch.session.stashes = made.into_iter().chain(known).take(MOST_STASHES).collect();
+    if let Some(earlier) = &call.foreseen.earlier_stashes {
+        let made = repo.stashes()?.into_iter().filter(|stash| !earlier.contains(&stash.commit));
+        watch.session.stashes.splice(..0, made.map(|stash| (stash.commit, stashed.clone())));
+        watch.session.stashes.truncate(MOST_STASHES);
     }
     Ok(excused)
 }

@@ -24,6 +24,8 @@ pub(super) struct Preview<'a> {
     pub edits: BTreeMap<RepoPath, Option<Entry>>,
     /// The touched files that git itself would reset.
     pub checked_out: BTreeSet<RepoPath>,
+    /// Where each renamed file ends up.
+    pub moved: BTreeMap<RepoPath, RepoPath>,
     /// Files in a removed folder that git does not list.
     pub unlisted: BTreeSet<RepoPath>,
     /// Whether it makes a stash, and the files that are then safe in that.
@@ -50,7 +52,7 @@ impl<'a> Preview<'a> {
     }
 
     fn new(project: &'a Project, now: State, index: Snapshot) -> Result<Self> {
-        let (edits, checked_out, unlisted, stashes, stashed, unstashed, deleted_branches) =
+        let (edits, checked_out, moved, unlisted, stashes, stashed, unstashed, deleted_branches) =
             Default::default();
         let head = project.repo.head_snapshot()?;
         Ok(Self {
@@ -60,6 +62,7 @@ impl<'a> Preview<'a> {
             now,
             edits,
             checked_out,
+            moved,
             unlisted,
             stashes,
             stashed,
@@ -193,7 +196,8 @@ impl<'a> Preview<'a> {
                 to.as_ref().map(|to| if below.is_empty() { to.clone() } else { to.join(below) })
             {
                 self.current(&target, true)?;
-                self.edits.insert(target, Some(entry));
+                self.edits.insert(target.clone(), Some(entry));
+                self.moved.insert(file.clone(), target);
             }
             self.edits.insert(file, None);
         }

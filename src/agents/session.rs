@@ -16,8 +16,8 @@ use crate::journal::{Author, Earlier, Noted, Version, Work};
 pub(super) struct Session {
     /// If not, changes from before the session cannot be told from its own.
     pub has_looked: bool,
-    /// A before-tool hook has run, so what changes outside a call is someone else's doing.
-    pub announces_calls: bool,
+    /// A tool's hook has run, so what changes outside a call is someone else's doing.
+    pub has_tool_hooks: bool,
     /// The agent has ended its turn.
     pub is_between_turns: bool,
     pub unmended: Unmended,
@@ -81,7 +81,9 @@ pub(super) struct Foreseen {
     pub consented: BTreeSet<RepoPath>,
     /// Those that come out of someone else's stash.
     pub unstashed: BTreeSet<RepoPath>,
-    pub stashes: bool,
+    pub moved: BTreeMap<RepoPath, RepoPath>,
+    /// If it makes a stash, those that were there before.
+    pub earlier_stashes: Option<Vec<ObjectId>>,
 }
 
 pub(super) fn key_of(facts: impl Hash) -> u64 {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::{Repo, Snapshot};
-use crate::contract::{Entry, Moment, ObjectId, RepoPath};
+use crate::contract::{Entry, ObjectId, RepoPath};
 
 #[derive(Clone, Copy)]
 pub struct Move {
@@ -26,7 +26,7 @@ pub enum MoveKind {
 
 pub struct Stash {
     pub commit: ObjectId,
-    pub made: Moment,
+
     /// As `git stash list` gives it.
     pub subject: String,
     /// The working tree that it holds, untracked files included.
@@ -39,7 +39,7 @@ pub struct Stash {
 struct Logged {
     commit: ObjectId,
     parents: Vec<ObjectId>,
-    made: Moment,
+
     subject: String,
 }
 
@@ -49,15 +49,16 @@ const MOST_MOVES: &str = "1000";
 impl Repo {
     /// The newest entries first.
     fn reflog(&self, name: &str) -> Result<Vec<Logged>> {
-        let walk =
-            ["log", "--walk-reflogs", "--no-show-signature", "--format=%cI %H %P%x00%gs", "-n"];
+        let walk = ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %P%x00%gs", "-n"];
         let log = self.git(&walk).args([MOST_MOVES, name, "--"]).ask()?.unwrap_or_default();
         let entry = |line: &str| {
-            let (facts, subject) = line.split_once('\0')?;
-            let (made, ids) = facts.split_once(' ')?;
+            let (ids, subject) = line.split_once('\0')?;
             let mut ids = ids.split_whitespace().filter_map(|id| id.parse().ok());
-            let (made, subject) = (made.parse().ok()?, subject.to_owned());
-            Some(Logged { commit: ids.next()?, parents: ids.collect(), made, subject })
+            Some(Logged {
+                commit: ids.next()?,
+                parents: ids.collect(),
+                subject: subject.to_owned(),
+            })
         };
         Ok(log.lines().filter_map(entry).collect())
     }
@@ -98,14 +99,14 @@ impl Repo {
     /// The newest first, as git numbers them.
     pub fn stashes(&self) -> Result<Vec<Stash>> {
         let mut stashes = Vec::new();
-        for Logged { commit, parents, made, subject } in self.reflog("refs/stash")? {
+        for Logged { commit, parents, subject } in self.reflog("refs/stash")? {
             let mut snapshot = self.snapshot(commit)?;
             let untracked = self.snapshot_at(parents.get(2).copied())?;
             for (path, entry) in self.files_under(&untracked, &RepoPath::default())? {
                 snapshot.set(path, Some(entry));
             }
             let files = self.gained(&self.snapshot_at(parents.first().copied())?, &snapshot)?;
-            stashes.push(Stash { commit, made, subject, snapshot, files });
+            stashes.push(Stash { commit, subject, snapshot, files });
         }
         Ok(stashes)
     }

@@ -106,7 +106,7 @@ pub fn diagnose(project: &Project, language: Language) -> Result<Vec<Diagnosis>>
 fn journal(repo: &Repo, config: &Config) -> Result<Diagnosis> {
     let subject = &Symptom::Journal.phrase();
     // A sandbox may let only the hooks write it, so this is not called dead.
-    if let Some(Err(error)) = repo.contents.folder().map(|_| Journal::lock(repo)?.try_writing()) {
+    if let Some(Err(error)) = repo.contents.is_there().then(|| Journal::lock(repo)?.try_writing()) {
         return Ok(weak(
             subject,
             Symptom::JournalUnwritable(Problem::of(error)),
@@ -132,7 +132,10 @@ fn agents(repo: &Repo) -> Result<Vec<Diagnosis>> {
     for client in CLIENTS {
         let (name, install) =
             (&Phrase::plain(client), Phrase::plain(format!("handoff install {client}")));
-        all.extend(match clients::wiring(repo, client)? {
+        let wiring = clients::wiring(repo, client)?;
+        let later = matches!(wiring, Wiring::Outdated)
+            .then(|| weak(name, Symptom::Outdated(client.hook_file), install.clone()));
+        all.extend(match wiring {
             Wiring::Absent => {
                 clients::shows_signs(repo, client).then(|| weak(name, Symptom::NoHooks, install))
             }
@@ -140,12 +143,16 @@ fn agents(repo: &Repo) -> Result<Vec<Diagnosis>> {
             Wiring::Complete | Wiring::Outdated if on_path("handoff").is_none() => {
                 Some(dead(name, Symptom::NotOnThePath, Symptom::PutOnThePath))
             }
-            Wiring::Outdated => Some(weak(name, Symptom::Outdated(client.hook_file), install)),
-            Wiring::Complete => Some(match clients::hides_instructions(repo, client)? {
-                Some(file) => weak(name, Symptom::HidesInstructions(file), install),
-                None => fine(name, Symptom::Installed(client.hook_file, client.approval.clone())),
-            }),
+            Wiring::Complete | Wiring::Outdated => {
+                Some(match clients::hides_instructions(repo, client)? {
+                    Some(file) => weak(name, Symptom::HidesInstructions(file), install),
+                    None => {
+                        fine(name, Symptom::Installed(client.hook_file, client.approval.clone()))
+                    }
+                })
+            }
         });
+        all.extend(later);
     }
     if !files::read(repo, INSTRUCTIONS)?.is_some_and(|text| MARKDOWN.is_in(&text)) {
         all.push(weak(

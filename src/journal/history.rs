@@ -46,9 +46,8 @@ pub fn history(repo: &Repo, path: Option<&RepoPath>, session: Option<&str>) -> R
         let version = |file: &RepoPath| {
             repo.entry(&copy, file).ok().flatten().filter(|it| repo.is_stored(*it))
         };
-        restorable.retain(|file| {
-            version(file).inspect(|it| drop(listed.insert((file.clone(), *it)))).is_some()
-        });
+        restorable.retain(|file| version(file).is_some());
+        listed.extend(restorable.iter().filter_map(|file| Some((file.clone(), version(file)?))));
     }
     let mut read = HashSet::new();
     for Shown { entry, restorable, .. } in &mut all {

@@ -1,6 +1,6 @@
 //! The log: one line of JSON for each entry, only ever appended to or replaced whole.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -115,11 +115,11 @@ pub fn copy_named(repo: &Repo, name: &Id) -> Result<Option<SafetyCopy>> {
     Ok(entries(repo)?.iter().rev().find_map(|entry| entry.copy_named(name).cloned()))
 }
 
-/// The copies that are not of a tool call, oldest first.
+/// The copies that are not of a tool call. Those of one kind are in order of time.
 pub fn saved_names(repo: &Repo) -> Result<Vec<Id>> {
     let saved =
         entries(repo)?.into_iter().filter(|entry| !matches!(entry.event, Event::Call { .. }));
-    Ok(saved.filter_map(|entry| Some(entry.copy?.name)).collect())
+    Ok(Vec::from_iter(saved.filter_map(|entry| Some(entry.copy?.name)).collect::<BTreeSet<_>>()))
 }
 
 pub(super) fn written(repo: &Repo) -> Result<Vec<LogEntry>> {

@@ -38,6 +38,11 @@ impl Contents {
         })
     }
 
+    /// Whether anything stands in the folder's place.
+    pub fn is_there(&self) -> bool {
+        Folder::open(&self.common_dir).is_ok_and(|git| git.has(JOURNAL_DIR))
+    }
+
     pub fn made(&self) -> Result<&Folder> {
         if let Some(folder) = self.folder() {
             return Ok(folder);

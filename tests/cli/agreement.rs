@@ -181,7 +181,11 @@ fn play(repo: &Repo, scene: &Scene, edit: &Edit) -> (Vec<Finding>, Vec<String>) 
         Edit::Append(path) if repo.exists(path) => Some(is_shown_as_editable(repo, scene, path)),
         _ => None,
     };
-    let reply = repo.claude_hook("one", "PreToolUse", call);
+    let mut reply = repo.claude_hook("one", "PreToolUse", call.clone());
+    // A hold is no verdict. It asks once whether the owner wants this, and then lets the call run.
+    if reply.contains("Held, and nothing was changed") {
+        reply = repo.claude_hook("one", "PreToolUse", call);
+    }
     let is_denied = reply.contains(r#""permissionDecision":"deny""#);
     assert!(is_denied || reply.is_empty(), "{reply}");
 

@@ -20,12 +20,9 @@ fn handed_over(flags: &str) -> Repo {
 
 #[test]
 fn every_front_end_sees_wiped_work_and_the_fix_brings_it_back() {
-    for (wipe, path) in [
-        ("git clean -fdq", DRAFT),
-        ("rm src/cart-draft.ts", DRAFT),
-        ("git checkout -q .", MAIN),
-        ("git stash -q", MAIN),
-    ] {
+    for (wipe, path) in
+        [("git clean -fdq", DRAFT), ("rm src/cart-draft.ts", DRAFT), ("git checkout -q .", MAIN)]
+    {
         let (repo, work) =
             (handed_over(""), |repo: &Repo| [DRAFT, MAIN].map(|file| repo.read(file)));
         let before = work(&repo);
@@ -48,6 +45,7 @@ fn work_that_is_edited_moved_or_committed_is_not_wiped() {
     for script in [
         "echo '// more' >> src/cart-draft.ts",
         "mv src/cart-draft.ts src/cart-final.ts",
+        "git stash -qu",
         "echo '// more' >> src/cart-draft.ts && git add -A && git commit -qm A && git rm -q src/cart-draft.ts",
         "git add -A && git commit -qm A && git revert --no-edit HEAD",
         "git switch -qc side && git add -A && git commit -qm A && git switch -q main",
@@ -73,6 +71,7 @@ fn the_work_can_be_given_up_and_the_rule_lowered() {
     repo.denies(&format!("rm {DRAFT}"), &[&format!("handoff update checkout --give-up {DRAFT}")]);
     assert_has(&repo.exits(2, &format!("handoff update --give-up {CART}")), &["inherited no work"]);
     repo.sh(&format!("handoff update --give-up {DRAFT}"));
+    repo.denies(&format!("rm {DRAFT}"), &["Held"]);
     repo.allows(&format!("rm {DRAFT}"));
     repo.finds("", "warning", "contract-changed", TASK);
 

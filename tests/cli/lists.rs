@@ -166,7 +166,7 @@ fn uncommitted_assets_and_their_list_survive_git() {
         repo.sh(&format!("handoff suspend loyalty src/draft.ts --reason Later && {wipe} && git reflog expire --expire=now --all && git gc -q --prune=now"));
         assert_has(
             &repo.sh("handoff status"),
-            &["kept only under refs/handoff/", "handoff restore loyalty"],
+            &["kept only in the journal", "handoff restore loyalty"],
         );
         repo.sh("handoff restore loyalty");
         assert_eq!(repo.read("src/draft.ts"), "export const draft = 1;\n");
@@ -194,11 +194,11 @@ fn restore_first_saves_what_it_overwrites() {
     let said = repo.sh("handoff restore loyalty && git gc -q --prune=now");
     assert_eq!(repo.sh("git status --porcelain"), "");
     let copies: Vec<&str> =
-        said.split_whitespace().filter_map(|word| word.strip_suffix(';')).collect();
+        said.split_whitespace().filter_map(|word| word.strip_suffix('`')).collect();
     let saved: Vec<String> =
-        copies.iter().map(|copy| repo.sh(&format!("git show {copy}:{POINTS}"))).collect();
+        copies.iter().map(|copy| repo.sh(&format!("handoff show {copy}:{POINTS}"))).collect();
     assert_eq!(saved, ["later work\n", "staged work\n"]);
-    repo.sh(&format!("handoff restore {}", copies[0].rsplit('/').next().unwrap()));
+    repo.sh(&format!("handoff restore {}", copies[0]));
     assert_eq!(repo.read(POINTS), "later work\n");
 }
 

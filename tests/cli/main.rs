@@ -17,6 +17,7 @@ mod flow;
 mod git_hooks;
 mod histories;
 mod inherited;
+mod journal;
 mod links;
 mod lists;
 mod managers;

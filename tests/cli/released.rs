@@ -193,6 +193,18 @@ fn records_that_were_never_committed_come_back_with_their_files() {
 }
 
 #[test]
+fn the_first_write_moves_the_copies_out_of_git_and_reading_does_not() {
+    let repo = thawed("records");
+    let refs = || repo.sh("git for-each-ref refs/handoff");
+    let log = repo.sh("handoff status && handoff log");
+    assert_ne!(refs(), "");
+    repo.sh("handoff prune");
+    assert_eq!(refs(), "");
+    assert_has(&log, &[&copy_named("replaced")]);
+    repo.sh("git gc -q --prune=now && handoff restore gift --from refs/handoff/suspended/gift");
+}
+
+#[test]
 fn inherited_work_comes_back() {
     with_old_copies(|repo| {
         repo.sh(&format!("rm {SEED} && git checkout -q {MAIN} && handoff restore checkout"));

@@ -62,7 +62,15 @@ pub fn dropped_tail(before: &[u8], after: &[u8]) -> Option<RangeInclusive<usize>
     // Only a line that occurs once shows how far the new version got.
     let is_telling =
         |line: &str| counts.get(line) == Some(&1) && line.contains(char::is_alphanumeric);
-    let last = old.iter().rposition(|line| is_telling(line) && kept.contains(line))?;
+    let weight =
+        |line: &&str| isize::from(is_telling(line)) * if kept.contains(line) { 1 } else { -1 };
+    let scores = old.iter().scan(0, |score, line| {
+        *score += weight(line);
+        Some(*score)
+    });
+    // The cut that leaves the most kept lines before it, and the most lost ones after.
+    let (last, _) =
+        scores.enumerate().max_by_key(|(at, score)| (*score, std::cmp::Reverse(*at)))?;
     let (head, tail) = old.split_at(last + 1);
     let after_last = new.iter().rev().take_while(|line| Some(*line) != head.last()).count();
     let is_long = tail.iter().filter(|line| is_telling(line)).count() * 4 >= LEAST_TAIL_LINES
@@ -71,5 +79,7 @@ pub fn dropped_tail(before: &[u8], after: &[u8]) -> Option<RangeInclusive<usize>
         new.iter().rev().take(after_last).filter(|line| !counts.contains_key(**line)).count();
     let is_kept = head.iter().filter(|line| kept.contains(**line)).count() * 2 > head.len();
     let is_unreplaced = novel <= MOST_CLOSING_LINES.max(tail.len() / 10);
-    (is_long && is_kept && is_unreplaced).then_some(head.len() + 1..=old.len())
+    let closing =
+        tail.iter().zip(new.iter().skip(new.len() - after_last)).take_while(|(a, b)| a == b);
+    (is_long && is_kept && is_unreplaced).then_some(head.len() + closing.count() + 1..=old.len())
 }

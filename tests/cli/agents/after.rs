@@ -197,17 +197,20 @@ fn hooks_start_no_more_git_than_they_need() {
     let repo = begun(Repo::paused());
     let traced = |event: &str, fields| {
         repo.hook(
-            "rm -f ../trace; GIT_TRACE=$HOME/trace handoff hook claude",
+            ": > ../trace; GIT_TRACE=$HOME/trace handoff hook claude",
             &repo.payload(event, fields),
         );
         repo.read("../trace")
     };
-    for command in [format!("rm {POINTS}"), format!("echo x > {CART}")] {
-        let trace = traced(
-            "PreToolUse",
-            json!({ "tool_name": "Bash", "tool_input": { "command": command } }),
-        );
-        assert_eq!(trace.matches("built-in: git").count(), 1, "{trace}");
+    let edit = json!({ "file_path": CART, "old_string": "FEE = 1", "new_string": "FEE = 2" });
+    for (tool, input, before, after) in [
+        ("Edit", edit, 1, 1),
+        ("Bash", json!({ "command": "git log -3 | head" }), 1, 0),
+        ("Bash", json!({ "command": "npm test" }), 2, 2),
+    ] {
+        let call = json!({ "tool_name": tool, "tool_input": input });
+        let counts = ["PreToolUse", "PostToolUse"]
+            .map(|event| traced(event, call.clone()).matches("built-in: git").count());
+        assert_eq!(counts, [before, after], "{call}");
     }
-    assert_lacks(&traced("PostToolUse", json!({})), &["git status"]);
 }

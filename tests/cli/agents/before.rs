@@ -28,7 +28,8 @@ fn edits_are_judged_by_what_they_would_leave() {
     assert_eq!(edit(&repo, CART, "FEE = 1", "FEE = 2"), "");
     let wired = format!("import {{ earn }} from \"./loyalty/points\";\n{}", fixture(MAIN));
     assert_has(&write(&repo, MAIN, &wired), &["suspended-wired"]);
-    repo.edit(POINTS);
+    repo.begin();
+    repo.slip(&format!("echo // >> {POINTS}"));
     assert_eq!(write(&repo, POINTS, &fixture(POINTS)), "");
 }
 

@@ -12,8 +12,7 @@ fn handed_over() -> Repo {
     repo.write(DRAFT, "export const draft = 1;\n");
     repo.sh(&format!("handoff new checkout --goal Ship --source {CART} --write 'src/cart*' --write tests/ --verify true"));
     repo.sh("git add .handoff && git commit -qm Task");
-    repo.edit(CART_TEST);
-    repo.write("tests/scratch.txt", "mine\n");
+    repo.act(&format!("echo // >> {CART_TEST} && echo mine > tests/scratch.txt"));
     repo
 }
 
@@ -27,12 +26,11 @@ fn inherited_work_is_not_discarded() {
         "git checkout -f main",
         "git restore src/cart.ts",
         "git restore -SW :/",
-        "cd tests && git stash",
         "git switch --discard-changes main",
     ] {
         repo.denies(command, &[CART, "checkout"]);
     }
-    for command in ["git clean -fd", "git clean -f src", "git stash -u -- 'src/*draft*'"] {
+    for command in ["git clean -fd", "git clean -f src"] {
         repo.denies(command, &[DRAFT]);
     }
 }
@@ -49,7 +47,7 @@ fn the_harmless_forms_pass() {
         "git restore --staged .",
         "git clean -n",
         "git clean -fd tests",
-        "git stash push -u tests",
+        "git stash -u",
         "git stash list",
     ] {
         repo.allows(command);
@@ -60,15 +58,15 @@ fn the_harmless_forms_pass() {
 fn once_it_is_committed_later_edits_are_the_agents_own() {
     let repo = handed_over();
     repo.commit();
-    repo.edit(CART);
+    repo.act(&format!("echo // >> {CART}"));
     repo.allows("git reset --hard && git clean -fd");
 }
 
 #[test]
 fn undoing_damage_or_a_stray_edit_passes() {
     let repo = at_work();
-    repo.edit(POINTS);
-    repo.edit("README.md");
+    repo.begin();
+    repo.slip(&format!("echo // | tee -a {POINTS} README.md"));
     repo.allows("git checkout -- .");
 }
 

@@ -26,7 +26,7 @@ fn check(folder: &str, client: &str) {
             .replace("\"/repo", &format!("\"{}", repo.root.display()))
             .replace(" /repo/", &format!(" {}/", repo.root.display()));
         play(&repo, client, name, serde_json::from_str(&text).unwrap());
-        repo.sh("git checkout -q . && rm -rf .git/handoff/sessions");
+        repo.sh("git checkout -q . && rm -rf .git/handoff/journal/worktrees");
     }
 }
 

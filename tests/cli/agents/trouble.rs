@@ -86,7 +86,7 @@ fn a_broken_session_file_is_started_afresh() {
     let repo = Repo::paused();
     repo.begin();
     let report = repo.slip(&format!(
-        "for file in .git/handoff/sessions/*; do echo junk > $file; done; rm {POINTS}"
+        "for file in .git/handoff/journal/worktrees/*/*; do echo junk > $file; done; rm {POINTS}"
     ));
     assert_has(&report, &["handoff restore loyalty"]);
 }

@@ -64,14 +64,36 @@ pub trait Agent {
     }
 
     /// Runs a script that no before-tool hook saw.
-    fn slip(&self, script: &str) -> String;
+    fn slip(&self, script: &str) -> String {
+        self.between(script);
+        self.event("PostToolUse", json!({ "tool_name": "Bash" }))
+    }
+
+    /// Runs a command that must be let through, between its two hooks.
+    #[track_caller]
+    fn act(&self, command: &str) -> String {
+        self.allows(command);
+        self.between(command);
+        self.event(
+            "PostToolUse",
+            json!({ "tool_name": "Bash", "tool_input": { "command": command } }),
+        )
+    }
+
+    /// Runs a command with no hook.
+    fn between(&self, command: &str);
 
     fn stop(&self, was_blocked: bool) -> String {
         self.event("Stop", json!({ "stop_hook_active": was_blocked }))
     }
 
     /// Runs every `fix:` in a report.
-    fn obey(&self, report: &str);
+    fn obey(&self, report: &str) {
+        assert_has(report, &["fix: "]);
+        for fix in report.lines().filter_map(|line| line.trim().strip_prefix("fix: ")) {
+            self.between(&format!("{} {fix}", crate::harness::AS_AGENT));
+        }
+    }
 }
 
 impl Agent for Repo {
@@ -88,16 +110,8 @@ impl Agent for Repo {
         payload
     }
 
-    fn slip(&self, script: &str) -> String {
-        self.sh(script);
-        self.event("PostToolUse", json!({ "tool_name": "Bash" }))
-    }
-
-    fn obey(&self, report: &str) {
-        assert_has(report, &["fix: "]);
-        for fix in report.lines().filter_map(|line| line.trim().strip_prefix("fix: ")) {
-            self.sh(&format!("{} {fix}", crate::harness::AS_AGENT));
-        }
+    fn between(&self, command: &str) {
+        self.sh(command);
     }
 }
 

@@ -22,9 +22,9 @@ fn waits_for_every_step_and_then_drops_the_snapshots() {
     let repo = planned(&["form"]);
     assert_has(&repo.exits(1, DONE), &["not finished: form"]);
     repo.sh("handoff step finish form");
-    assert_ne!(repo.sh("git for-each-ref refs/handoff/runs"), "");
+    assert_eq!(repo.sh("ls .git/handoff/journal/snapshots"), "checkout\n");
     repo.sh(DONE);
-    assert_eq!(repo.sh("git for-each-ref refs/handoff/runs"), "");
+    assert_eq!(repo.sh("ls .git/handoff/journal/snapshots"), "");
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn a_signal_ends_the_whole_group_and_records_no_result() {
 const RUN: &str = r#"handoff run --with 'echo $HANDOFF_STEP >> ~/calls; echo 1 > tests/$HANDOFF_STEP; echo "[\"$HANDOFF_STEP\"]" > $HANDOFF_OUTPUT'"#;
 
 /// How many calls of git lie between one kill and the next. With 1 the test tries them all, and takes longer.
-const STRIDE: usize = 3;
+const STRIDE: usize = 2;
 
 /// Puts a `git` on the PATH that kills the runner at its Nth call, as N is written to `~/fuse`.
 fn lay_fuse(repo: &Repo) {

@@ -26,11 +26,10 @@ fn files_go_back_and_what_they_replace_is_saved() {
     let said = repo.sh("handoff step rewind b --files");
     assert_eq!(repo.read(CART), fixture(CART) + "// a\n");
     assert!(repo.exists(CART_TEST) && !repo.exists("tests/deep") && !repo.exists("notes.txt"));
-    let copy = repo.sh("git for-each-ref --format='%(refname)' refs/handoff | grep replaced");
-    let copy = copy.trim();
-    assert_has(&said, &[copy.rsplit('/').next().unwrap()]);
-    let saved =
-        repo.sh(&format!("git show {copy}:notes.txt {copy}:tests/deep/new.ts {copy}:{CART}"));
+    let copy = said.split_whitespace().find_map(|word| word.strip_suffix('`')).unwrap();
+    let saved = repo.sh(&format!(
+        "for file in notes.txt tests/deep/new.ts {CART}; do handoff show {copy}:$file; done"
+    ));
     assert_has(&saved, &["mine", "by b", "// b"]);
     assert_eq!(states(&repo), "a:done b:ready");
 }
@@ -78,10 +77,7 @@ fn a_step_that_was_worked_on_by_hand_is_taken_back_but_a_waiting_one_is_not() {
     assert_has(&repo.exits(2, "handoff step rewind b --files"), &["no snapshot"]);
     assert_has(&repo.read(CART), &["// edited"]);
 
-    assert_has(
-        &repo.sh("handoff step rewind a --files"),
-        &["took back src/cart.ts", "is saved in"],
-    );
+    assert_has(&repo.sh("handoff step rewind a --files"), &["took back src/cart.ts", "is saved"]);
     assert_eq!(repo.read(CART), fixture(CART));
 
     repo.edit(CART);

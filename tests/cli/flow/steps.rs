@@ -62,10 +62,7 @@ fn finishing_checks_the_schema_and_the_evidence_and_records_a_checkpoint() {
     assert_eq!((text("input"), text("input_hash")), (&*brief, hash(&brief).trim()));
     assert_eq!(text("output_hash"), hash(r#"{"rate":5}"#).trim());
     assert_eq!(checkpoint["artifacts"]["tests/a.ts"], hash("new").trim());
-    assert_eq!(
-        repo.sh(&format!("git gc -q --prune=now; git show {}:tests/a.ts", text("after"))),
-        "new"
-    );
+    assert_eq!(repo.sh("git add -A . ':!.handoff/runs' && git write-tree").trim(), text("after"));
 }
 
 #[test]

@@ -1,0 +1,110 @@
+//! The journal: what it copies, whom it blames, what it holds, and what it lets go of.
+
+mod blame;
+mod copies;
+mod holds;
+mod log;
+mod random;
+mod remarks;
+mod store;
+
+use serde_json::{Value, json};
+
+use crate::agents::verbs::Agent;
+use crate::harness::Repo;
+
+/// One of several Claude Code sessions.
+struct Chat<'r> {
+    repo: &'r Repo,
+    name: &'static str,
+    /// From the repository's root.
+    dir: &'static str,
+}
+
+impl Agent for Chat<'_> {
+    fn hook(&self, command: &str, payload: &Value) -> String {
+        self.repo.hook(command, payload)
+    }
+
+    fn payload(&self, event: &str, fields: Value) -> Value {
+        let mut payload = self.repo.payload(event, fields);
+        payload["session_id"] = json!(self.name);
+        payload["cwd"] = json!(self.repo.root.join(self.dir).canonicalize().unwrap());
+        payload
+    }
+
+    fn between(&self, command: &str) {
+        self.repo.sh(&format!("cd ./{} && {command}", self.dir));
+    }
+}
+
+impl Repo {
+    fn chat(&self, name: &'static str) -> Chat<'_> {
+        self.chat_in(name, "")
+    }
+
+    fn chat_in(&self, name: &'static str, dir: &'static str) -> Chat<'_> {
+        let chat = Chat { repo: self, name, dir };
+        chat.begin();
+        chat.prompt("Tidy up");
+        chat
+    }
+
+    fn entries(&self, args: &str) -> Vec<Value> {
+        let log = self.json(&format!("handoff log {args} --format json"));
+        log["entries"].as_array().unwrap().clone()
+    }
+
+    /// What the file holds after each command that `log` offers for it, newest first. It is left as the last has it.
+    fn versions(&self, path: &str) -> Vec<String> {
+        let entries = self.entries(path);
+        let commands = entries.iter().filter_map(|entry| entry["restore"].as_str());
+        commands.map(|command| self.sh(&format!("{command} > /dev/null && cat {path}"))).collect()
+    }
+
+    #[track_caller]
+    fn recovers(&self, path: &str, text: &str) {
+        let versions = self.versions(path);
+        assert!(versions.iter().any(|version| version.contains(text)), "{path}: {versions:#?}");
+    }
+
+    /// Whether any file in the git folder holds the text.
+    fn journal_holds(&self, text: &str) -> bool {
+        self.run(&format!("grep -rq '{text}' .git/handoff")).code == 0
+    }
+}
+
+impl Chat<'_> {
+    /// Runs `script` from a file, so that nothing of it can be foreseen.
+    #[track_caller]
+    fn script(&self, script: &str) -> String {
+        self.repo.write("../script.sh", script);
+        self.act("bash -e ~/script.sh")
+    }
+
+    /// A command that is held, and then repeated.
+    #[track_caller]
+    fn insists(&self, command: &str, held_for: &[&str]) {
+        self.denies(command, &[&["Held"], held_for].concat());
+        assert_eq!(self.act(command), "", "{command}");
+    }
+
+    /// The refusal, or else what is said afterwards.
+    fn file_tool(&self, tool: &str, input: Value, content: &str) -> String {
+        let refusal = self.before(tool, input.clone());
+        if !refusal.is_empty() {
+            return refusal;
+        }
+        self.repo.write(input["file_path"].as_str().unwrap(), content);
+        self.event("PostToolUse", json!({ "tool_name": tool, "tool_input": input }))
+    }
+
+    fn write(&self, path: &str, content: &str) -> String {
+        self.file_tool("Write", json!({ "file_path": path, "content": content }), content)
+    }
+
+    fn edit(&self, path: &str, old: &str, new: &str) -> String {
+        let input = json!({ "file_path": path, "old_string": old, "new_string": new });
+        self.file_tool("Edit", input, &self.repo.read(path).replacen(old, new, 1))
+    }
+}

@@ -1,0 +1,151 @@
+//! Two sessions and an owner edit and destroy at random. Each edit adds a line that names its author,
+//! so the files themselves say whose work a call has lost.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::json;
+
+use super::Chat;
+use crate::agents::verbs::Agent;
+use crate::harness::Repo;
+
+const FILES: [&str; 4] = ["a.txt", "b.txt", "new/c.txt", "new/d.txt"];
+const ACTORS: [&str; 3] = ["one", "two", "owner"];
+const COMMANDS: [&str; 9] = [
+    "git reset -q --hard",
+    "git clean -qfd",
+    "rm -f FILE",
+    "git checkout -q -- .",
+    "git restore -q b.txt",
+    "git stash -qu; git stash clear",
+    "git stash -qu; ls; git stash pop -q; true",
+    "git add -A && git commit -qm Work --allow-empty",
+    "git log -1",
+];
+const MOVES: usize = 24;
+
+#[derive(Debug, Clone)]
+enum Act {
+    AppendWithTheFileTool,
+    Run(&'static str),
+    /// Nothing of it can be foreseen.
+    Script(&'static str),
+    Stop,
+}
+
+/// Who, what, to which file, and whether a long call of the other session is under way meanwhile.
+fn moves() -> impl Strategy<Value = (usize, Act, &'static str, bool)> {
+    let command = || prop::sample::select(&COMMANDS[..]);
+    let act = prop_oneof![
+        3 => Just(Act::AppendWithTheFileTool),
+        3 => Just(Act::Run("mkdir -p new && echo LINE >> FILE")),
+        2 => command().prop_map(Act::Run),
+        2 => command().prop_map(Act::Script),
+        1 => Just(Act::Stop),
+    ];
+    (0..ACTORS.len(), act, prop::sample::select(&FILES[..]), prop::bool::weighted(0.2))
+}
+
+fn on_disk(repo: &Repo) -> BTreeMap<&'static str, String> {
+    FILES.into_iter().filter(|file| repo.exists(file)).map(|file| (file, repo.read(file))).collect()
+}
+
+#[derive(Default)]
+struct Tally {
+    replaced: BTreeSet<(&'static str, String)>,
+    held: usize,
+    told: usize,
+}
+
+/// All that the session is told about the move, and whether it was held first.
+fn make(chat: &Chat, act: &Act, file: &str, line: &str) -> (String, bool) {
+    let filled = |command: &str| command.replace("FILE", file).replace("LINE", line);
+    match act {
+        Act::AppendWithTheFileTool => {
+            let old = on_disk(chat.repo).remove(file).unwrap_or_default();
+            (chat.write(file, &format!("{old}{line}\n")), false)
+        }
+        Act::Run(command) => {
+            let held = chat.before_shell(&filled(command));
+            (held.clone() + &chat.act(&filled(command)), !held.is_empty())
+        }
+        Act::Script(command) => (chat.script(&format!("set +e; {}", filled(command))), false),
+        Act::Stop => (String::new(), false),
+    }
+}
+
+fn play(moves: &[(usize, Act, &'static str, bool)], tally: &mut Tally) {
+    let repo = Repo::new();
+    repo.sh("echo start > a.txt && echo begin > b.txt && git add -A && git commit -qm Files");
+    let (chats, mut has_wiped) = ([repo.chat("one"), repo.chat("two")], [false; 2]);
+    for (number, (actor, act, file, overlaps)) in moves.iter().enumerate() {
+        let (line, story) = (format!("{}-{number}", ACTORS[*actor]), &moves[..=number]);
+        let Some(chat) = chats.get(*actor) else {
+            let command = if let Act::Run(it) | Act::Script(it) = act {
+                it
+            } else {
+                "mkdir -p new && echo LINE >> FILE"
+            };
+            repo.sh(&command.replace("FILE", file).replace("LINE", &line));
+            continue;
+        };
+        if let Act::Stop = act {
+            assert!(chat.stop(false).is_empty() || has_wiped[*actor], "{story:?}");
+            chat.stop(true);
+            chat.prompt("Go on");
+            has_wiped[*actor] = false;
+            continue;
+        }
+        let (other, before) = (&chats[1 - actor], on_disk(&repo));
+        if *overlaps {
+            other.allows("make test");
+        }
+        let (said, was_held) = make(chat, act, file, &line);
+        if *overlaps {
+            let ended = json!({ "tool_name": "Bash", "tool_input": { "command": "make test" } });
+            assert_eq!(other.event("PostToolUse", ended), "", "{story:?}");
+        }
+        let after = on_disk(&repo);
+        for (file, old) in before {
+            let kept = after.get(file).cloned().unwrap_or_default()
+                + &repo.run(&format!("git show HEAD:{file}")).stdout;
+            let is_lost = |line: &str| {
+                line.contains('-')
+                    && !line.starts_with(chat.name)
+                    && !kept.lines().any(|it| it == line)
+            };
+            let loses = old.lines().any(is_lost);
+            assert_eq!(
+                said.contains(file),
+                loses,
+                "{file} was {old:?}, and the session heard: {said}\n{story:?}"
+            );
+            has_wiped[*actor] |= loses && !was_held;
+            tally.held += usize::from(loses && was_held);
+            tally.told += usize::from(loses && !was_held);
+            tally.replaced.extend((after.get(file) != Some(&old)).then_some((file, old)));
+        }
+    }
+    repo.sh("git stash clear && git gc -q --prune=now");
+    for file in FILES {
+        let versions = repo.versions(file);
+        for (_, old) in tally.replaced.iter().filter(|(replaced, _)| *replaced == file) {
+            assert!(versions.contains(old), "{file} was {old:?}, and has {versions:?}\n{moves:?}");
+        }
+    }
+    tally.replaced.clear();
+}
+
+#[test]
+fn every_replaced_version_comes_back_and_nobody_is_blamed_for_another() {
+    let cases = std::env::var("PROPTEST_CASES").map_or(10, |cases| cases.parse().unwrap());
+    let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(11), ..Config::default() });
+    let (strategy, mut tally) = (prop::collection::vec(moves(), MOVES), Tally::default());
+    for _ in 0..cases {
+        play(&strategy.new_tree(&mut runner).unwrap().current(), &mut tally);
+    }
+    assert!(tally.held >= 3 && tally.told >= 3, "only {} held and {} told", tally.held, tally.told);
+}
