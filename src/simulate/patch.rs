@@ -51,19 +51,14 @@ fn plan(disk: &mut Disk, cwd: &Path, patch: &str) -> Option<Vec<Change>> {
             _ => !line.trim_start().starts_with("*** "),
         };
         let mut body: Vec<&str> = std::iter::from_fn(|| lines.next_if(in_body)).collect();
-        let indented_end = lines
-            .peek()
-            .is_none()
-            .then(|| body.iter().rposition(|line| line.trim() == "*** End Patch"))
-            .flatten();
+        let is_last = lines.peek().is_none();
+        let indented_end = body.iter().rposition(|line| is_last && line.trim() == "*** End Patch");
         body.truncate(indented_end.unwrap_or(body.len()));
         let text = match verb {
-            "Add" => Some(
-                body.iter()
-                    .filter_map(|line| line.strip_prefix('+'))
-                    .flat_map(|line| [line, "\n"])
-                    .collect(),
-            ),
+            "Add" => {
+                let added = body.iter().filter_map(|line| line.strip_prefix('+'));
+                Some(added.flat_map(|line| [line, "\n"]).collect())
+            }
             "Delete" => {
                 let path = disk.locate(&named).filter(|path| !disk.is_directory(path))?;
                 changes.push(Change::Remove(path));
@@ -118,10 +113,8 @@ fn update(text: &str, body: &[&str], finder: &mut LineFinder) -> Option<String> 
             continue;
         }
         let last_place = old.len().saturating_sub(wanted.len()).max(from);
-        let start = at_end
-            .then(|| finder.find(&old, &wanted, last_place))
-            .flatten()
-            .or_else(|| finder.find(&old, &wanted, from))?;
+        let from_end = if at_end { finder.find(&old, &wanted, last_place) } else { None };
+        let start = from_end.or_else(|| finder.find(&old, &wanted, from))?;
         new.extend(old.get(copied..start)?);
         copied = start;
         for (mark, line) in marked {
@@ -138,9 +131,6 @@ fn update(text: &str, body: &[&str], finder: &mut LineFinder) -> Option<String> 
     }
     new.extend(old.get(copied..)?.iter().chain(&appended));
     let ending = line_ending(text);
-    Some(if new == old {
-        text.into()
-    } else {
-        new.iter().flat_map(|line| [line, ending]).collect()
-    })
+    let joined = || new.iter().flat_map(|line| [line, ending]).collect();
+    Some(if new == old { text.into() } else { joined() })
 }

@@ -3,7 +3,7 @@
 use std::path::{Component, PathBuf};
 
 use super::options::Options;
-use crate::simulate::budget::MAX_DEPTH;
+use crate::simulate::budget::{MAX_DEPTH, cost_of};
 use crate::simulate::shell::{Jump, Shell, Status, path_text, split_assignment};
 use crate::simulate::unknown::{UNKNOWN, is_known};
 
@@ -106,7 +106,7 @@ pub fn set(shell: &mut Shell, args: &[String]) -> Status {
 pub fn shift(shell: &mut Shell, args: &[String]) -> Status {
     let count = args.first().map_or(Some(1), |count| count.parse::<usize>().ok());
     shell.scope.arguments = shell.scope.arguments.take().and_then(|old| {
-        shell.fuel.spend(old.iter().map(|argument| argument.len() + 32).sum())?;
+        shell.fuel.spend(cost_of(&old))?;
         Some(old.get(count?..)?.into())
     });
     Status::Success

@@ -33,13 +33,13 @@ fn primary(shell: &Shell, words: &[&str], patterns: bool) -> Status {
         [question @ ("-e" | "-f" | "-d" | "-L" | "-h"), name] => {
             let about_link = matches!(question, "-L" | "-h");
             let path = if about_link { shell.locate(name) } else { shell.follow(name) };
-            match (question, path.map(|path| shell.disk.kind(&path))) {
-                (_, None) => Status::Unknown,
-                (_, Some(None)) => shell.not_found(),
-                ("-e", _)
-                | ("-f", Some(Some(Kind::File)))
-                | ("-d", Some(Some(Kind::Directory))) => Status::Success,
-                (_, Some(kind)) => (about_link && kind == Some(Kind::Link)).into(),
+            let Some(path) = path else { return Status::Unknown };
+            match (question, shell.disk.kind(&path)) {
+                (_, None) => shell.not_found(),
+                ("-e", _) | ("-f", Some(Kind::File)) | ("-d", Some(Kind::Directory)) => {
+                    Status::Success
+                }
+                (_, Some(kind)) => (about_link && kind == Kind::Link).into(),
             }
         }
         _ => Status::Unknown,

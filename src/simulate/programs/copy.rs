@@ -20,11 +20,8 @@ fn pairs<'a>(shell: &Shell, options: &Options<'a>) -> Vec<(&'a str, String)> {
             (None, Some((last, sources))) => (*last, sources),
             (None, None) => return Vec::new(),
         };
-    let path = if options.has("--no-dereference") {
-        shell.locate(destination)
-    } else {
-        shell.follow(destination)
-    };
+    let resolve = if options.has("--no-dereference") { Shell::locate } else { Shell::follow };
+    let path = resolve(shell, destination);
     let kind = path.as_ref().and_then(|path| shell.disk.kind(path));
     let must_be_directory = sources.len() > 1 || options.has("-t --target-directory");
     let into = kind == Some(Kind::Directory)
@@ -74,10 +71,9 @@ pub fn mv(shell: &mut Shell, args: &[String]) -> Status {
 pub fn git_mv(shell: &mut Shell, args: &[String]) -> Status {
     let options = Options::parse(args, "");
     if options.has("-n --dry-run -h") {
-        Status::Unknown
-    } else {
-        move_all(shell, &options, options.has("-f --force"))
+        return Status::Unknown;
     }
+    move_all(shell, &options, options.has("-f --force"))
 }
 
 fn move_all(shell: &mut Shell, options: &Options, overwrites: bool) -> Status {
@@ -178,10 +174,8 @@ pub fn ln(shell: &mut Shell, args: &[String]) -> Status {
     let (symbolic, forced) = (options.has("-s --symbolic"), options.has("-f --force"));
     let relative = options.has("-r --relative");
     transfer(shell, &options, |shell, source, destination| {
-        let to = shell
-            .locate(destination)
-            .filter(|to| shell.has_parent(to) && !shell.disk.is_directory(to))?;
-        if !forced && shell.disk.kind(&to).is_some() {
+        let to = shell.locate(destination).filter(|to| shell.has_parent(to))?;
+        if shell.disk.is_directory(&to) || (!forced && shell.disk.kind(&to).is_some()) {
             return None;
         }
         if !symbolic {

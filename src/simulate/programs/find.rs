@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::find_expression::{Expression, Test, parse};
+use super::find_expression::{Exec, Expression, Test, parse};
 use super::posix_regex::Dialect;
 use super::print;
 use crate::simulate::disk::Kind;
@@ -12,9 +12,8 @@ use crate::simulate::unknown::UNKNOWN;
 const TEST_COST: usize = 50;
 
 pub fn find(shell: &mut Shell, args: &[String]) -> Status {
-    let (flags, rest) = args.split_at(
-        args.iter().take_while(|arg| matches!(arg.as_str(), "-H" | "-L" | "-P" | "-E")).count(),
-    );
+    let is_flag = |arg: &&String| matches!(arg.as_str(), "-H" | "-L" | "-P" | "-E");
+    let (flags, rest) = args.split_at(args.iter().take_while(is_flag).count());
     let (starts, words) =
         rest.split_at(rest.iter().take_while(|arg| !arg.starts_with(['-', '(', '!'])).count());
     let has = |flag: &str| flags.iter().any(|given| given == flag);
@@ -23,23 +22,14 @@ pub fn find(shell: &mut Shell, args: &[String]) -> Status {
         return Status::Unknown;
     }
     let dialect = if has("-E") { Dialect::Extended } else { Dialect::Emacs };
-    let Some(expression) = parse(words, dialect, &mut shell.fuel) else { return shell.foreign() };
-    let harmless = |argv: &[String]| argv.first().is_some_and(|name| !super::may_act(name));
-    if !shell.is_heard()
-        && !expression.depth_first
-        && expression.commands.iter().all(|exec| harmless(exec.argv))
-    {
+    let Some(expression) = &parse(words, dialect, &mut shell.fuel) else { return shell.foreign() };
+    let is_harmless = |exec: &Exec| exec.argv.first().is_some_and(|name| !super::may_act(name));
+    if !shell.is_heard() && !expression.depth_first && expression.commands.iter().all(is_harmless) {
         return shell.foreign();
     }
 
-    let batches = expression.commands.iter().map(|_| Vec::new()).collect();
-    let mut search = Search {
-        expression: &expression,
-        batches,
-        doomed: Vec::new(),
-        pruned: false,
-        doubted: false,
-    };
+    let (batches, doomed) = (vec![Vec::new(); expression.commands.len()], Vec::new());
+    let mut search = Search { expression, batches, doomed, pruned: false, doubted: false };
     let here = [".".to_owned()];
     for start in if starts.is_empty() { &here } else { starts } {
         let path = if has("-H") || has("-L") { shell.follow(start) } else { shell.locate(start) };
@@ -68,12 +58,9 @@ impl Search<'_> {
         let Expression { test, depths, depth_first, .. } = self.expression;
         while let Some(visit) = walk.next() {
             self.pruned = false;
-            let verdict = if depths.contains(&visit.depth) {
-                self.evaluate(shell, test, &visit)
-            } else {
-                Status::Failure
-            };
-            self.doubted |= verdict == Status::Unknown;
+            if depths.contains(&visit.depth) {
+                self.doubted |= self.evaluate(shell, test, &visit) == Status::Unknown;
+            }
             if visit.depth < *depths.end() && (*depth_first || !self.pruned) {
                 walk.enter(shell.disk, &visit);
             }
@@ -112,12 +99,8 @@ impl Search<'_> {
             Test::Constant(holds) => (*holds).into(),
             Test::Name { wildcard, whole_path, fold_case } => {
                 let name = if *whole_path { &visit.shown } else { visit.name() };
-                if *fold_case {
-                    wildcard.matches(&name.to_lowercase())
-                } else {
-                    wildcard.matches(name)
-                }
-                .into()
+                let folded = fold_case.then(|| name.to_lowercase());
+                wildcard.matches(folded.as_deref().unwrap_or(name)).into()
             }
             Test::Regex(regex) => regex.is_match(&visit.shown).into(),
             Test::Type(letters) => match visit.kind {
@@ -129,12 +112,11 @@ impl Search<'_> {
             Test::Empty if visit.kind == Kind::Directory => {
                 shell.disk.is_empty_directory(&visit.path).into()
             }
-            Test::Empty => shell
-                .disk
-                .metadata(&visit.path)
-                .map(|file| file.is_file() && file.len() == 0)
-                .into(),
-            Test::Age { unit, count } => has_age(shell, visit, *unit, count).into(),
+            Test::Empty => {
+                let metadata = shell.disk.metadata(&visit.path);
+                metadata.map(|file| file.is_file() && file.len() == 0).into()
+            }
+            Test::Age { unit_seconds, count } => has_age(shell, visit, *unit_seconds, count).into(),
             Test::Unknown => Status::Unknown,
             Test::Prune => {
                 self.pruned = true;
@@ -152,7 +134,9 @@ impl Search<'_> {
                 }
                 Status::Success
             }
-            Test::Run(index) => self.run(shell, *index, visit).unwrap_or(Status::Unknown),
+            Test::Run { command_index: at } => {
+                self.run(shell, *at, visit).unwrap_or(Status::Unknown)
+            }
         }
     }
 

@@ -6,31 +6,22 @@ use super::posix_regex::{Dialect, compile, translate};
 use crate::simulate::budget::{Budget, MAX_DEPTH};
 use crate::simulate::shell::Wildcard;
 
+/// An age's `count` is as typed, such as `+30`. A test that cannot be evaluated is `Unknown`.
 pub enum Test<'a> {
     All(Vec<Test<'a>>),
     Any(Vec<Test<'a>>),
     Not(Box<Test<'a>>),
     Constant(bool),
-    Name {
-        wildcard: Wildcard,
-        whole_path: bool,
-        fold_case: bool,
-    },
+    Name { wildcard: Wildcard, whole_path: bool, fold_case: bool },
     Regex(Regex),
     Type(&'a str),
     Empty,
-    /// The age in whole units of this many seconds, against a count such as `+30`.
-    Age {
-        unit: u64,
-        count: &'a str,
-    },
-    /// A test that cannot be evaluated.
+    Age { unit_seconds: u64, count: &'a str },
     Unknown,
     Prune,
     Print(&'static str),
     Delete,
-    /// The index of a command in `Expression::commands`.
-    Run(usize),
+    Run { command_index: usize },
 }
 
 pub struct Exec<'a> {
@@ -103,14 +94,10 @@ impl<'a> Reader<'a, '_> {
             }
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => {
                 let (pattern, fold_case) = (self.next()?, word.starts_with("-i"));
-                let wildcard =
-                    Wildcard::new(&if fold_case { pattern.to_lowercase() } else { pattern.into() });
+                let pattern = if fold_case { pattern.to_lowercase() } else { pattern.into() };
                 let whole_path = !matches!(word, "-name" | "-iname");
-                wildcard.map_or(Test::Unknown, |wildcard| Test::Name {
-                    wildcard,
-                    whole_path,
-                    fold_case,
-                })
+                let Some(wildcard) = Wildcard::new(&pattern) else { return Some(Test::Unknown) };
+                Test::Name { wildcard, whole_path, fold_case }
             }
             "-regex" | "-iregex" => {
                 let pattern = format!("^(?:{})$", translate(self.next()?, self.dialect));
@@ -131,8 +118,8 @@ impl<'a> Reader<'a, '_> {
                 Test::Constant(true)
             }
             "-type" => Test::Type(self.next()?),
-            "-mtime" => Test::Age { unit: 86_400, count: self.next()? },
-            "-mmin" => Test::Age { unit: 60, count: self.next()? },
+            "-mtime" => Test::Age { unit_seconds: 86_400, count: self.next()? },
+            "-mmin" => Test::Age { unit_seconds: 60, count: self.next()? },
             "-size" | "-newer" | "-newermt" | "-perm" | "-user" | "-group" | "-atime"
             | "-ctime" => self.next().map(|_| Test::Unknown)?,
             "-executable" | "-readable" | "-writable" => Test::Unknown,
@@ -147,13 +134,10 @@ impl<'a> Reader<'a, '_> {
                 let ends = |[last, end]: &[String; 2]| end == ";" || (last == "{}" && end == "+");
                 let length = self.words.array_windows().position(ends)? + 1;
                 let argv = self.words.split_off(..length)?;
-                let (in_directory, plus) = (word == "-execdir", self.next()? == "+");
-                self.found.commands.push(Exec {
-                    argv,
-                    batched: plus && !in_directory,
-                    in_directory,
-                });
-                Test::Run(self.found.commands.len() - 1)
+                let in_directory = word == "-execdir";
+                let batched = self.next()? == "+" && !in_directory;
+                self.found.commands.push(Exec { argv, batched, in_directory });
+                Test::Run { command_index: self.found.commands.len() - 1 }
             }
             _ => return None,
         })

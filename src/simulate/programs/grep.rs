@@ -59,13 +59,13 @@ fn search(shell: &mut Shell, mut options: Options) -> Option<Status> {
     }
 
     let end = if options.has("-Z --null") { "\0" } else { "\n" };
-    let filter = Filter::of(&options)?;
+    let admits = filter(&options)?;
     for name in if options.operands.is_empty() { &[""][..] } else { &options.operands } {
         let path = shell.follow(if name.is_empty() { "." } else { name })?;
         let Some(kind) = shell.disk.kind(&path) else { continue };
         let mut walk = Walk::new(name, path, kind);
         while let Some(visit) = walk.next() {
-            if !filter.admits(&visit) {
+            if !admits(&visit) {
                 continue;
             }
             if recursive {
@@ -81,15 +81,12 @@ fn search(shell: &mut Shell, mut options: Options) -> Option<Status> {
 }
 
 fn regex(shell: &mut Shell, options: &Options, patterns: &[&str]) -> Option<Regex> {
-    let dialects = [
-        ("-F --fixed-strings", Dialect::Fixed),
-        ("-P", Dialect::Perl),
-        ("-E --extended-regexp", Dialect::Extended),
-    ];
-    let dialect = dialects
-        .into_iter()
-        .find(|(flags, _)| options.has(flags))
-        .map_or(Dialect::Basic, |(_, dialect)| dialect);
+    let dialect = match () {
+        () if options.has("-F --fixed-strings") => Dialect::Fixed,
+        () if options.has("-P") => Dialect::Perl,
+        () if options.has("-E --extended-regexp") => Dialect::Extended,
+        () => Dialect::Basic,
+    };
     let each: Vec<String> = patterns.iter().map(|pattern| translate(pattern, dialect)).collect();
     let (before, after) = match () {
         () if options.has("-x") => ("^", "$"),
@@ -100,36 +97,19 @@ fn regex(shell: &mut Shell, options: &Options, patterns: &[&str]) -> Option<Rege
     compile(&format!("{before}(?:{}){after}", each.join("|")), flags, &mut shell.fuel)
 }
 
-struct Filter {
-    include: Vec<Wildcard>,
-    exclude: Vec<Wildcard>,
-    exclude_directories: Vec<Wildcard>,
-}
-
-impl Filter {
-    fn of(options: &Options) -> Option<Self> {
-        let all = |name| {
-            options
-                .values(name)
-                .into_iter()
-                .map(Wildcard::new)
-                .collect::<Option<Vec<_>>>()
-                .filter(|all| all.len() <= 64)
-        };
-        Some(Self {
-            include: all("--include")?,
-            exclude: all("--exclude")?,
-            exclude_directories: all("--exclude-dir")?,
-        })
-    }
-
-    fn admits(&self, visit: &Visit) -> bool {
-        let any = |wildcards: &[Wildcard]| {
-            wildcards.iter().any(|wildcard| wildcard.matches(visit.name()))
-        };
+/// Whether `--include` and the two kinds of `--exclude` let an entry through.
+fn filter(options: &Options) -> Option<impl Fn(&Visit) -> bool> {
+    let wildcards = |flag| -> Option<Vec<_>> {
+        let patterns = Some(options.values(flag)).filter(|all| all.len() <= 64)?;
+        patterns.into_iter().map(Wildcard::new).collect()
+    };
+    let (include, exclude) = (wildcards("--include")?, wildcards("--exclude")?);
+    let exclude_directories = wildcards("--exclude-dir")?;
+    Some(move |visit: &Visit| {
+        let any = |list: &[Wildcard]| list.iter().any(|wildcard| wildcard.matches(visit.name()));
         match visit.kind {
-            Kind::Directory => visit.depth == 0 || !any(&self.exclude_directories),
-            _ => !any(&self.exclude) && (self.include.is_empty() || any(&self.include)),
+            Kind::Directory => visit.depth == 0 || !any(&exclude_directories),
+            _ => !any(&exclude) && (include.is_empty() || any(&include)),
         }
-    }
+    })
 }

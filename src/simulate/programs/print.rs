@@ -19,10 +19,8 @@ pub fn line(shell: &mut Shell, text: Option<&str>) -> Status {
 
 pub fn echo(shell: &mut Shell, args: &[String]) -> Status {
     let is_flag = |arg: &&String| {
-        arg.len() > 1
-            && arg
-                .strip_prefix('-')
-                .is_some_and(|letters| letters.chars().all(|c| "neE".contains(c)))
+        let letters = arg.strip_prefix('-').unwrap_or_default();
+        !letters.is_empty() && letters.chars().all(|c| "neE".contains(c))
     };
     let (flags, words) = args.split_at(args.iter().take_while(is_flag).count());
     let (flags, text) = (flags.concat(), words.join(" "));
@@ -44,14 +42,14 @@ pub fn printf(shell: &mut Shell, args: &[String]) -> Status {
         let mut rest = format.as_str();
         while let Some((text, after)) = rest.split_once('%') {
             shell.print(text);
-            let Some((conversion @ ("s" | "%"), after)) = after.split_at_checked(1) else {
+            let Some((conversion, after)) = after.split_at_checked(1) else {
                 return unknown(shell);
             };
-            shell.print(if conversion == "%" {
-                "%"
-            } else {
-                values.next().map_or("", String::as_str)
-            });
+            match conversion {
+                "%" => shell.print("%"),
+                "s" => shell.print(values.next().map_or("", String::as_str)),
+                _ => return unknown(shell),
+            }
             rest = after;
         }
         shell.print(rest);
@@ -107,11 +105,8 @@ pub fn ls(shell: &mut Shell, args: &[String]) -> Status {
 }
 
 pub fn pwd(shell: &mut Shell, args: &[String]) -> Status {
-    let cwd = if Options::parse(args, "").has("-P") {
-        shell.follow(".")
-    } else {
-        shell.scope.cwd.clone()
-    };
+    let is_physical = Options::parse(args, "").has("-P");
+    let cwd = if is_physical { shell.follow(".") } else { shell.scope.cwd.clone() };
     line(shell, cwd.as_deref().map(path_text).as_deref())
 }
 
@@ -129,11 +124,8 @@ pub fn basename(shell: &mut Shell, args: &[String]) -> Status {
     let (path, suffix) = args.split_at(args.len().min(1));
     let name = only_operand(path).and_then(|name| Path::new(name).file_name()?.to_str());
     let suffix = suffix.concat();
-    line(
-        shell,
-        name.filter(|_| known(&suffix).is_some())
-            .map(|name| name.strip_suffix(&suffix).unwrap_or(name)),
-    )
+    let name = name.filter(|_| known(&suffix).is_some());
+    line(shell, name.map(|name| name.strip_suffix(&suffix).unwrap_or(name)))
 }
 
 fn only_operand(args: &[String]) -> Option<&str> {

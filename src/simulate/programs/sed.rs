@@ -75,11 +75,8 @@ pub fn perl(shell: &mut Shell, args: &[String]) -> Status {
         false if options.has("-l") => Unit::Line,
         false => Unit::LineWithBreak,
     };
-    Editor { script, unit, quiet: !options.has("-p") }.edit_files(
-        shell,
-        &options,
-        options.value("-i"),
-    )
+    let editor = Editor { script, unit, quiet: !options.has("-p") };
+    editor.edit_files(shell, &options, options.value("-i"))
 }
 
 impl Editor {
@@ -89,9 +86,8 @@ impl Editor {
             let file = existing_file(shell, name)?;
             let old = shell.disk.read_text(&file).filter(|old| old != UNKNOWN)?;
             let new = self.edit(&old, &mut shell.fuel)?;
-            if let Some(backup) = suffix
-                .filter(|suffix| !suffix.is_empty())
-                .and_then(|suffix| shell.writable(&[name, suffix].concat()))
+            if let Some(suffix) = suffix.filter(|suffix| !suffix.is_empty())
+                && let Some(backup) = shell.writable(&[name, suffix].concat())
             {
                 shell.disk.write(&backup, content_of(old.clone()));
             }

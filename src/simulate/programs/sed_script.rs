@@ -128,14 +128,12 @@ impl Reader<'_> {
     }
 
     fn delimited(&mut self, delimiter: char) -> Option<String> {
-        let mut text = String::new();
+        let (mut text, is_basic) = (String::new(), self.dialect == Dialect::Basic);
         loop {
             match self.next()? {
                 c if c == delimiter => return Some(text),
                 '\\' => match self.next()? {
-                    c if c == delimiter && self.dialect == Dialect::Basic && c != '&' => {
-                        text.push(c)
-                    }
+                    c if c == delimiter && is_basic && c != '&' => text.push(c),
                     c => text.extend(['\\', c]),
                 },
                 c => text.push(c),
@@ -161,15 +159,12 @@ impl Reader<'_> {
             modes.push('m');
         }
         let plain = flags.chars().all(|flag| flag.is_ascii_digit() || "gpimsx".contains(flag));
+        let occurrence: usize = flags.trim_matches(char::is_alphabetic).parse().unwrap_or(1);
         // Perl's other flags and trailing conditions still need the pattern to match.
         (plain || is_perl).then_some(Substitution {
             pattern: self.regex(&pattern, if plain { &modes } else { "" })?,
             replacement: if plain { template(&replacement, is_perl) } else { UNKNOWN.into() },
-            skipped: flags
-                .trim_matches(char::is_alphabetic)
-                .parse()
-                .unwrap_or(1_usize)
-                .checked_sub(1)?,
+            skipped: occurrence.checked_sub(1)?,
             count: if flags.contains('g') { usize::MAX } else { 1 },
             print: flags.contains('p'),
         })

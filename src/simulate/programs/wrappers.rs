@@ -9,7 +9,6 @@ pub const SHELLS: [&str; 5] = ["sh", "bash", "zsh", "dash", "ksh"];
 
 /// A program whose arguments, after its own, are a command.
 pub struct Wrapper {
-    names: &'static str,
     /// The options that take a value.
     valued: &'static str,
     /// With one of these options, the command is not run as it stands.
@@ -30,61 +29,37 @@ enum Lead {
     OptionalSubcommand(&'static str),
 }
 
-const WRAPPERS: [Wrapper; 10] = [
-    Wrapper { names: "command builtin", valued: "", inert: "-v -V", lead: Lead::SameShell },
-    Wrapper {
-        names: "sudo doas",
-        valued: "-u -g -p -C -h --user --group",
-        inert: "-l -v -e -i -D --list --login --chdir",
-        lead: Lead::Assignments,
-    },
-    Wrapper {
-        names: "exec nohup setsid busybox shx noglob caffeinate",
-        valued: "-a",
-        inert: "",
-        lead: Lead::Nothing,
-    },
-    Wrapper {
-        names: "nice ionice stdbuf time",
-        valued: "-n -c -i -o -e -f --adjustment",
-        inert: "",
-        lead: Lead::Nothing,
-    },
-    Wrapper {
-        names: "timeout gtimeout flock",
-        valued: "-s -k -w --signal --kill-after",
-        inert: "",
-        lead: Lead::OneOperand,
-    },
-    Wrapper {
-        names: "npx pnpx bunx uvx",
-        valued: "-p --package --from",
-        inert: "-c -w --workspace --prefix",
-        lead: Lead::Nothing,
-    },
-    Wrapper {
-        names: "npm",
-        valued: "--package",
-        inert: "-c -w --workspace --workspaces --prefix",
-        lead: Lead::Subcommand("exec x"),
-    },
-    Wrapper {
-        names: "pnpm yarn",
-        valued: "",
-        inert: "-C -F -r --dir --cwd --filter --recursive",
-        lead: Lead::OptionalSubcommand("exec dlx"),
-    },
-    Wrapper {
-        names: "uv poetry pipx pdm",
-        valued: "--with",
-        inert: "-C --directory",
-        lead: Lead::Subcommand("run"),
-    },
-    Wrapper { names: "python python3", valued: "", inert: "", lead: Lead::Subcommand("-m") },
-];
-
-pub fn named(name: &str) -> Option<&'static Wrapper> {
-    WRAPPERS.iter().find(|wrapper| is_in(wrapper.names, name))
+pub fn named(name: &str) -> Option<Wrapper> {
+    let (lead, valued, inert) = match name {
+        "command" | "builtin" => (Lead::SameShell, "", "-v -V"),
+        "sudo" | "doas" => (
+            Lead::Assignments,
+            "-u -g -p -C -h --user --group",
+            "-l -v -e -i -D --list --login --chdir",
+        ),
+        "exec" | "nohup" | "setsid" | "busybox" | "shx" | "noglob" | "caffeinate" => {
+            (Lead::Nothing, "-a", "")
+        }
+        "nice" | "ionice" | "stdbuf" | "time" => {
+            (Lead::Nothing, "-n -c -i -o -e -f --adjustment", "")
+        }
+        "timeout" | "gtimeout" | "flock" => {
+            (Lead::OneOperand, "-s -k -w --signal --kill-after", "")
+        }
+        "npx" | "pnpx" | "bunx" | "uvx" => {
+            (Lead::Nothing, "-p --package --from", "-c -w --workspace --prefix")
+        }
+        "npm" => {
+            (Lead::Subcommand("exec x"), "--package", "-c -w --workspace --workspaces --prefix")
+        }
+        "pnpm" | "yarn" => {
+            (Lead::OptionalSubcommand("exec dlx"), "", "-C -F -r --dir --cwd --filter --recursive")
+        }
+        "uv" | "poetry" | "pipx" | "pdm" => (Lead::Subcommand("run"), "--with", "-C --directory"),
+        "python" | "python3" => (Lead::Subcommand("-m"), "", ""),
+        _ => return None,
+    };
+    Some(Wrapper { valued, inert, lead })
 }
 
 fn is_in(words: &str, word: &str) -> bool {
@@ -93,13 +68,11 @@ fn is_in(words: &str, word: &str) -> bool {
 
 impl Wrapper {
     pub fn run(&self, shell: &mut Shell, args: &[String]) -> Status {
-        match (self.command(args), &self.lead) {
-            (None, _) => shell.foreign(),
-            (Some(argv), Lead::SameShell) => shell.exec(&argv),
-            (Some(argv), Lead::Assignments) => {
-                shell.subshell(|shell| with_assignments(shell, &argv))
-            }
-            (Some(argv), _) => shell.subshell(|shell| shell.exec(&argv)),
+        let Some(argv) = self.command(args) else { return shell.foreign() };
+        match self.lead {
+            Lead::SameShell => shell.exec(&argv),
+            Lead::Assignments => shell.subshell(|shell| with_assignments(shell, &argv)),
+            _ => shell.subshell(|shell| shell.exec(&argv)),
         }
     }
 
@@ -171,10 +144,8 @@ pub fn sh(shell: &mut Shell, args: &[String]) -> Status {
 }
 
 pub fn xargs(shell: &mut Shell, args: &[String]) -> Status {
-    let (options, command) = Options::leading(
-        args,
-        "-I -J -i? -n -L -P -s -d -a -E --max-args --max-procs --delimiter --arg-file",
-    );
+    let valued = "-I -J -i? -n -L -P -s -d -a -E --max-args --max-procs --delimiter --arg-file";
+    let (options, command) = Options::leading(args, valued);
     let input = shell.read(options.value("-a --arg-file").unwrap_or("-"));
     let marker =
         options.value("-I -J -i --replace").or(options.has("-i --replace").then_some("{}"));
@@ -205,18 +176,12 @@ pub fn xargs(shell: &mut Shell, args: &[String]) -> Status {
     Status::Unknown
 }
 
-/// The command with `value` in the place of each `marker`.
-pub fn filled(
-    shell: &mut Shell,
-    command: &[String],
-    marker: &str,
-    value: &str,
-) -> Option<Vec<String>> {
+/// The command with `value` in the place of each `mark`.
+pub fn filled(shell: &mut Shell, argv: &[String], mark: &str, value: &str) -> Option<Vec<String>> {
     let fill = |word: &String| {
-        shell
-            .fuel
-            .spend(32 + word.len() + word.matches(marker).count().saturating_mul(value.len()))?;
-        Some(word.replace(marker, value))
+        let added = word.matches(mark).count().saturating_mul(value.len());
+        shell.fuel.spend(32 + word.len() + added)?;
+        Some(word.replace(mark, value))
     };
-    command.iter().map(fill).collect()
+    argv.iter().map(fill).collect()
 }

@@ -2,6 +2,7 @@
 
 use super::lexer::{Redirect, Token, tokens};
 use super::{Jump, Shell, Status};
+use crate::simulate::budget::cost_of;
 use crate::simulate::programs;
 use crate::simulate::unknown::UNKNOWN;
 
@@ -75,9 +76,8 @@ impl Shell<'_> {
                     self.scope.functions.contains_key(name.as_str())
                         || programs::reads_arguments(name)
                 });
-                argv.extend(
-                    self.expand_all(rest, followed || self.is_heard() || first.contains('$')),
-                );
+                let globbing = followed || self.is_heard() || first.contains('$');
+                argv.extend(self.expand_all(rest, globbing));
                 argv
             }
         }
@@ -87,14 +87,7 @@ impl Shell<'_> {
         let name = left.trim_end_matches('+');
         let mut values = match self.scope.variables.get(name) {
             _ if name == left => Vec::new(),
-            Some(old)
-                if self
-                    .fuel
-                    .spend(old.values.iter().map(|value| value.len() + 32).sum())
-                    .is_some() =>
-            {
-                old.values.to_vec()
-            }
+            Some(old) if self.fuel.spend(cost_of(&old.values)).is_some() => old.values.to_vec(),
             _ => vec![UNKNOWN.into()],
         };
         match value.strip_prefix('(').and_then(|value| value.strip_suffix(')')) {

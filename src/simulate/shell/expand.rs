@@ -3,6 +3,7 @@
 use super::command::is_name_char;
 use super::lexer::split_piece;
 use super::{Shell, WORD_COST, braces, unescape, wildcard};
+use crate::simulate::budget::cost_of;
 use crate::simulate::unknown::UNKNOWN;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,24 +73,38 @@ impl Fields {
     }
 }
 
+/// As `split_piece`, but `$name` is one piece.
+fn next_piece(text: &str, quoting: Quoting) -> Option<(&str, &str)> {
+    match text.as_bytes() {
+        [b'$', b'0'..=b'9' | b'@' | b'*' | b'#' | b'?' | b'$' | b'!' | b'-', ..] => {
+            text.split_at_checked(2)
+        }
+        [b'$', first, ..] if is_name_char(char::from(*first)) => {
+            text.split_at_checked(1 + text.chars().skip(1).take_while(|c| is_name_char(*c)).count())
+        }
+        _ => split_piece(text, quoting != Quoting::None),
+    }
+}
+
+/// What stands between an opener of this length and the one character that closes it.
+fn inside(piece: &str, opener: usize) -> Option<&str> {
+    piece.get(opener..piece.len().checked_sub(1)?)
+}
+
 impl Shell<'_> {
     pub(super) fn expand_all(&mut self, words: &[String], globbing: bool) -> Vec<String> {
         let mut arguments = Vec::new();
         for word in words {
-            for word in braces::expand(word, &mut self.fuel).unwrap_or_else(|| vec![UNKNOWN.into()])
-            {
+            let choices = braces::expand(word, &mut self.fuel);
+            for word in choices.unwrap_or_else(|| vec![UNKNOWN.into()]) {
                 let separators =
                     self.variable("IFS").filter(|set| set.len() < 16).unwrap_or(" \t\n").to_owned();
-                for field in self.fields(&word, Quoting::None, separators) {
-                    let matches = if globbing && field.is_glob {
-                        wildcard::expand(self, &field.pattern)
-                    } else {
-                        Vec::new()
-                    };
-                    if matches.is_empty() {
-                        arguments.push(field.text)
-                    } else {
-                        arguments.extend(matches)
+                for Field { text, pattern, is_glob, .. } in
+                    self.fields(&word, Quoting::None, separators)
+                {
+                    match (globbing && is_glob).then(|| wildcard::expand(self, &pattern)) {
+                        Some(matches) if !matches.is_empty() => arguments.extend(matches),
+                        _ => arguments.push(text),
                     }
                 }
             }
@@ -111,11 +126,8 @@ impl Shell<'_> {
     }
 
     fn joined(&mut self, word: &str, quoting: Quoting, part: fn(Field) -> String) -> String {
-        self.fields(word, quoting, String::new())
-            .into_iter()
-            .map(part)
-            .collect::<Vec<_>>()
-            .join(" ")
+        let fields = self.fields(word, quoting, String::new());
+        fields.into_iter().map(part).collect::<Vec<_>>().join(" ")
     }
 
     fn fields(&mut self, word: &str, quoting: Quoting, separators: String) -> Vec<Field> {
@@ -126,17 +138,12 @@ impl Shell<'_> {
             fields.quoted(self.variable("HOME").filter(|_| user == "~").unwrap_or(UNKNOWN));
             rest = path;
         }
-        let whole = self
-            .fuel
-            .spend(WORD_COST + word.len() + fields.open.text.len())
-            .and_then(|()| self.scan(rest, quoting, &mut fields));
+        let cost = WORD_COST + word.len() + fields.open.text.len();
+        let whole = self.fuel.spend(cost).and_then(|()| self.scan(rest, quoting, &mut fields));
         fields.close();
         if whole.and_then(|()| self.fuel.spend(fields.done.len() * WORD_COST)).is_none() {
-            return vec![Field {
-                text: UNKNOWN.into(),
-                pattern: UNKNOWN.into(),
-                ..Field::default()
-            }];
+            let (text, pattern) = (UNKNOWN.into(), UNKNOWN.into());
+            return vec![Field { text, pattern, ..Field::default() }];
         }
         fields.done
     }
@@ -144,68 +151,49 @@ impl Shell<'_> {
     fn scan(&mut self, mut rest: &str, quoting: Quoting, fields: &mut Fields) -> Option<()> {
         while !rest.is_empty() {
             let piece;
-            (piece, rest) = split_piece(rest, quoting != Quoting::None)?;
-            let inside = |opener: usize| piece.get(opener..piece.len() - 1);
-            let values = match piece.as_bytes() {
-                b"\\\n" => continue,
+            (piece, rest) = next_piece(rest, quoting)?;
+            match piece.as_bytes() {
+                b"\\\n" => {}
                 [b'\\', next, ..] => {
                     let escapes = quoting == Quoting::None
                         || b"$`\\".contains(next)
                         || (quoting == Quoting::Double && *next == b'"');
                     fields.quoted(piece.get(usize::from(escapes)..)?);
-                    continue;
                 }
-                [b'\'', _, ..] => {
-                    fields.quoted(inside(1)?);
-                    continue;
-                }
-                [b'$', b'\'', ..] => {
-                    fields.quoted(&unescape(inside(2)?));
-                    continue;
-                }
+                [b'\'', _, ..] => fields.quoted(inside(piece, 1)?),
+                [b'$', b'\'', ..] => fields.quoted(&unescape(inside(piece, 2)?)),
                 [b'"', _, ..] => {
                     // An empty list stays no argument at all.
                     fields.open.is_quoted |= piece != "\"$@\"" && !piece.ends_with("[@]}\"");
-                    self.scan(inside(1)?, Quoting::Double, fields)?;
-                    continue;
+                    self.scan(inside(piece, 1)?, Quoting::Double, fields)?;
                 }
-                [b'$', b'(', b'(', .., b')', b')'] => vec![UNKNOWN.into()],
-                [b'$', b'(', ..] => vec![self.substitute(inside(2)?)],
-                [b'`', ..] => vec![self.substitute(&inside(1)?.replace("\\`", "`"))],
-                [b'<' | b'>', b'(', ..] => {
-                    let script = inside(2)?;
-                    self.capture(false, |shell| {
-                        shell
-                            .subshell(|shell| shell.with_input(UNKNOWN, |shell| shell.eval(script)))
-                    });
-                    vec![UNKNOWN.into()]
+                [b'$' | b'`' | b'<' | b'>', _, ..] => {
+                    let values = self.values(piece)?;
+                    self.fuel.spend(cost_of(&values) * 8)?;
+                    fields.expanded(&values, quoting);
                 }
-                [b'$', b'{', ..] => self.parameter(inside(2)?),
-                b"$" if rest.starts_with(|c| is_name_char(c) || "@*#?$!-".contains(c)) => {
-                    let is_long = rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-                    let length = if is_long {
-                        rest.find(|c| !is_name_char(c)).unwrap_or(rest.len())
-                    } else {
-                        1
-                    };
-                    let name;
-                    (name, rest) = rest.split_at_checked(length)?;
-                    self.parameter(name)
-                }
-                _ => {
-                    if quoting == Quoting::None {
-                        fields.bare(piece)
-                    } else {
-                        fields.quoted(piece)
-                    }
-                    continue;
-                }
-            };
-            let size: usize = values.iter().map(|value| value.len() + 32).sum();
-            self.fuel.spend(size * 8)?;
-            fields.expanded(&values, quoting);
+                _ if quoting == Quoting::None => fields.bare(piece),
+                _ => fields.quoted(piece),
+            }
         }
         Some(())
+    }
+
+    /// What a parameter or a substitution stands for.
+    fn values(&mut self, piece: &str) -> Option<Vec<String>> {
+        Some(match piece.as_bytes() {
+            [b'$', b'(', b'(', .., b')', b')'] => vec![UNKNOWN.into()],
+            [b'$', b'(', ..] => vec![self.substitute(inside(piece, 2)?)],
+            [b'`', ..] => vec![self.substitute(&inside(piece, 1)?.replace("\\`", "`"))],
+            [b'$', b'{', ..] => self.parameter(inside(piece, 2)?),
+            [b'$', ..] => self.parameter(piece.get(1..)?),
+            _ => {
+                let script = inside(piece, 2)?;
+                let run = |shell: &mut Self| shell.with_input(UNKNOWN, |shell| shell.eval(script));
+                self.capture(false, |shell| shell.subshell(run));
+                vec![UNKNOWN.into()]
+            }
+        })
     }
 
     fn substitute(&mut self, script: &str) -> String {

@@ -55,10 +55,9 @@ impl Shell<'_> {
     }
 
     pub(super) fn stage(&mut self, stage: &Stage) -> Status {
-        let redirects = &stage.redirects;
         self.nested(|shell| match &stage.command {
-            Command::Simple(words) => shell.simple(words, redirects),
-            compound => shell.redirected(redirects, |shell| shell.compound(compound)),
+            Command::Simple(words) => shell.simple(words, &stage.redirects),
+            compound => shell.redirected(&stage.redirects, |shell| shell.compound(compound)),
         })
     }
 
@@ -71,10 +70,9 @@ impl Shell<'_> {
             Command::Case { subject, arms } => {
                 let subject = self.expand_whole(subject);
                 self.choose(arms, |shell, patterns| {
-                    let each = patterns
-                        .iter()
-                        .map(|word| Wildcard::test(&shell.expand_pattern(word), &subject));
-                    each.fold(Status::Failure, Status::or)
+                    let test =
+                        |word: &String| Wildcard::test(&shell.expand_pattern(word), &subject);
+                    patterns.iter().map(test).fold(Status::Failure, Status::or)
                 })
             }
             Command::For { variable, words, body } => {
@@ -115,12 +113,12 @@ impl Shell<'_> {
     fn choose<T>(
         &mut self,
         arms: &[(T, Script)],
-        holds: impl Fn(&mut Self, &T) -> Status,
+        test: impl Fn(&mut Self, &T) -> Status,
     ) -> Status {
         let mut possible = Vec::new();
         let mut status = Status::Success;
         for (condition, body) in arms {
-            match holds(self, condition) {
+            match test(self, condition) {
                 Status::Failure => {}
                 Status::Unknown => possible.extend(self.subshell(|shell| {
                     shell.run(body);

@@ -41,9 +41,8 @@ impl Shell<'_> {
         if rest.is_empty() {
             return Some(vec![value]);
         }
-        let (operator, operand) = OPERATORS
-            .into_iter()
-            .find_map(|operator| Some((operator, rest.strip_prefix(operator)?)))?;
+        let operator = OPERATORS.into_iter().find(|operator| rest.starts_with(operator))?;
+        let operand = rest.strip_prefix(operator)?;
         Some(vec![match operator {
             ":-" if value.is_empty() => self.expand_whole(operand),
             ":?" if value.is_empty() => return None,
@@ -62,10 +61,8 @@ impl Shell<'_> {
             true => wildcard.matches(head).then_some(tail),
             false => wildcard.matches(tail).then_some(head),
         });
-        Some(
-            if matches!(operator, "#" | "%%") { kept.next() } else { kept.next_back() }
-                .unwrap_or(value),
-        )
+        let kept = if matches!(operator, "#" | "%%") { kept.next() } else { kept.next_back() };
+        Some(kept.unwrap_or(value))
     }
 
     /// Only the replacement of plain text is followed.

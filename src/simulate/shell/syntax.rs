@@ -32,30 +32,18 @@ pub struct Stage {
     pub redirects: Vec<Redirect>,
 }
 
+/// A condition and its body. That of `else` is empty, and so holds.
+type Branch = (Script, Script);
+
 pub enum Command {
     Simple(Vec<String>),
     Group(Script),
     Subshell(Script),
-    /// Conditions and their bodies. That of `else` is empty, and so holds.
-    If(Vec<(Script, Script)>),
-    For {
-        variable: String,
-        words: Vec<String>,
-        body: Script,
-    },
-    While {
-        until: bool,
-        condition: Script,
-        body: Script,
-    },
-    Case {
-        subject: String,
-        arms: Vec<(Vec<String>, Script)>,
-    },
-    Function {
-        name: String,
-        body: Rc<Stage>,
-    },
+    If(Vec<Branch>),
+    For { variable: String, words: Vec<String>, body: Script },
+    While { until: bool, condition: Script, body: Script },
+    Case { subject: String, arms: Vec<(Vec<String>, Script)> },
+    Function { name: String, body: Rc<Stage> },
 }
 
 /// What comes before the first syntax error, where a shell stops.
@@ -191,7 +179,7 @@ impl Reader<'_> {
         Some(words)
     }
 
-    fn branches(&mut self) -> Option<Vec<(Script, Script)>> {
+    fn branches(&mut self) -> Option<Vec<Branch>> {
         let mut arms = Vec::new();
         loop {
             arms.push((self.until("then")?, self.script()));

@@ -37,12 +37,8 @@ pub struct Walk {
 impl Walk {
     pub fn new(shown: &str, path: PathBuf, kind: Kind) -> Self {
         let near = [Visit { shown: shown.to_owned(), path, kind, depth: 0 }].into();
-        Self {
-            near,
-            bulky: VecDeque::new(),
-            entries: Budget::new(ENTRIES_PER_WALK),
-            is_complete: true,
-        }
+        let entries = Budget::new(ENTRIES_PER_WALK);
+        Self { near, bulky: VecDeque::new(), entries, is_complete: true }
     }
 
     pub fn enter(&mut self, disk: &mut Disk, directory: &Visit) {
@@ -57,12 +53,8 @@ impl Walk {
             let queue =
                 if BULKY.contains(&name.as_str()) { &mut self.bulky } else { &mut self.near };
             let shown = [&directory.shown, slash, &name].concat();
-            queue.push_back(Visit {
-                shown,
-                path: directory.path.join(name),
-                kind,
-                depth: directory.depth + 1,
-            });
+            let path = directory.path.join(name);
+            queue.push_back(Visit { shown, path, kind, depth: directory.depth + 1 });
         }
     }
 }

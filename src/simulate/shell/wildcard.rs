@@ -72,16 +72,14 @@ fn matching(shell: &mut Shell, pattern: &str) -> Option<Vec<String>> {
             if segment == "**" && !slash.is_empty() {
                 let mut walk = Walk::new(&prefix, directory, Kind::Directory);
                 while let Some(visit) = walk.next() {
-                    if visit.depth == 0
-                        || (visit.kind == Kind::Directory && !visit.name().starts_with('.'))
-                    {
-                        longer.push(if visit.depth == 0 {
-                            prefix.clone()
-                        } else {
-                            format!("{}/", visit.shown)
-                        });
-                        walk.enter(shell.disk, &visit);
+                    match visit.kind {
+                        _ if visit.depth == 0 => longer.push(prefix.clone()),
+                        Kind::Directory if !visit.name().starts_with('.') => {
+                            longer.push(format!("{}/", visit.shown))
+                        }
+                        _ => continue,
                     }
+                    walk.enter(shell.disk, &visit);
                 }
                 continue;
             }
