@@ -11,6 +11,11 @@ use crate::git::Repo;
 use crate::store;
 
 const WORKFLOW: &str = include_str!("../../templates/ci/github.yml");
+const JOB: &str = include_str!("../../templates/ci/gitlab.yml");
+
+fn quoted(text: &str) -> String {
+    Value::from(text).to_string()
+}
 
 /// The URL as a YAML string. Both CI systems expand `$` in it, so that is refused.
 fn source_url(source: Option<&str>, existing: &str) -> Result<String> {
@@ -19,7 +24,7 @@ fn source_url(source: Option<&str>, existing: &str) -> Result<String> {
         (Some(url), _) if url.is_empty() || url.contains(['$', '\n', '\r']) => {
             bail!(Problem::NotAUrl(url.to_owned()))
         }
-        (Some(url), _) => Ok(Value::from(url).to_string()),
+        (Some(url), _) => Ok(quoted(url)),
         (None, Some(earlier)) => Ok(earlier.to_owned()),
         (None, None) => bail!(Problem::NeedsASource),
     }
@@ -31,8 +36,7 @@ pub(super) fn install_github(
     outcome: &mut Outcome,
 ) -> Result<()> {
     let branch =
-        Value::from(repo.default_branch()?.or(repo.branch.clone()).unwrap_or("main".to_owned()))
-            .to_string();
+        quoted(repo.default_branch()?.or(repo.branch.clone()).as_deref().unwrap_or("main"));
     files::install(repo, GITHUB_WORKFLOW, outcome, |text| {
         ensure!(text.is_empty() || is_signed(text), Problem::NotOurs);
         Ok(WORKFLOW.replace("@BRANCH@", &branch).replace("@SOURCE@", &source_url(source, text)?))
@@ -59,12 +63,9 @@ pub(super) fn install_gitlab(
     files::install(repo, GITLAB_CI, outcome, |text| {
         let stages =
             store::parse_yaml::<Pipeline>(text).unwrap_or_default().stages.unwrap_or_default();
-        let stage = stages
-            .iter()
-            .find(|stage| *stage == "test")
-            .or(stages.iter().find(|stage| !stage.starts_with('.')));
-        let job = include_str!("../../templates/ci/gitlab.yml")
-            .replace("@STAGE@", &Value::from(stage.map_or("test", String::as_str)).to_string());
+        let first = stages.iter().find(|stage| !stage.starts_with('.'));
+        let stage = stages.iter().find(|stage| *stage == "test").or(first);
+        let job = JOB.replace("@STAGE@", &quoted(stage.map_or("test", String::as_str)));
         valid_yaml(COMMENTS.set(text, &job.replace("@SOURCE@", &source_url(source, text)?))?)
     })
 }

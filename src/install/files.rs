@@ -38,11 +38,8 @@ pub(super) fn write(repo: &Repo, file: &str, text: &str) -> Result<bool> {
     }
     let path = place(repo, file)?;
     let is_crlf = repo.disk.text(&path)?.is_some_and(|old| old.contains("\r\n"));
-    let bom = if bytes(&repo.disk, &path)?.is_some_and(|old| old.starts_with(BOM.as_bytes())) {
-        BOM
-    } else {
-        ""
-    };
+    let has_bom = bytes(&repo.disk, &path)?.is_some_and(|old| old.starts_with(BOM.as_bytes()));
+    let bom = if has_bom { BOM } else { "" };
     let text = if is_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
     repo.disk.write(&path, format!("{bom}{text}").as_bytes())?;
     Ok(true)
@@ -56,7 +53,8 @@ pub(super) fn install(
     edit: impl FnOnce(&str) -> Result<String>,
 ) -> Result<()> {
     let (path, text) = (place(repo, file)?, read(repo, file)?);
-    let original = bytes(&repo.disk, &path)?;
+    let is_installed = text.as_ref().is_some_and(|text| text.contains("handoff"));
+    let original = bytes(&repo.disk, &path)?.filter(|_| !is_installed);
     let edited = edit(text.as_deref().unwrap_or_default())
         .within(|| Problem::LeftAsItIs(file.to_owned()))?;
     if !write(repo, file, &edited)? {
@@ -66,11 +64,7 @@ pub(super) fn install(
     // Without this memory, as in another clone, uninstalling still takes out what was added.
     let _ = repo.private().and_then(|private| {
         private.remove(&memory(file, "after"))?;
-        let Some(original) =
-            original.filter(|_| !text.is_some_and(|text| text.contains("handoff")))
-        else {
-            return Ok(());
-        };
+        let Some(original) = original else { return Ok(()) };
         private.write(&memory(file, "before"), &original)?;
         private.write(&memory(file, "after"), &bytes(&repo.disk, &path)?.unwrap_or_default())
     });

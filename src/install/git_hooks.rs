@@ -26,8 +26,9 @@ fn open(repo: &Repo, dir: &Path) -> Result<Folder> {
     repo.disk.made(&repo.disk.followed(&inside.to_path())?)
 }
 
-pub(super) fn kept(dir: &Path, hook: &str) -> PathBuf {
-    dir.join(format!("{hook}{KEPT_HOOK_SUFFIX}"))
+/// The name under which someone else's hook is kept.
+fn kept(hook: &str) -> PathBuf {
+    format!("{hook}{KEPT_HOOK_SUFFIX}").into()
 }
 
 pub(super) fn shown(repo: &Repo, path: &Path) -> String {
@@ -37,22 +38,17 @@ pub(super) fn shown(repo: &Repo, path: &Path) -> String {
 /// Why hooks cannot go where `core.hooksPath` points.
 pub(super) fn unusable(repo: &Repo, dir: &Path) -> Result<Option<Problem>> {
     let Some(setting) = repo.config("core.hooksPath")? else { return Ok(None) };
-    Ok(
-        if setting.is_empty()
-            || (outside::canonicalize(dir).is_ok() && outside::read_dir(dir).is_err())
-        {
-            Some(Problem::HooksPathOff(setting))
-        } else if dir.ends_with(".husky/_") {
-            Some(Problem::HooksPathIsHuskys)
-        } else if !dir.starts_with(&repo.root)
-            && !dir.starts_with(&repo.common_dir)
-            && matches!(repo.config_scope("core.hooksPath")?.as_deref(), Some("global" | "system"))
-        {
-            Some(Problem::HooksPathShared(setting))
-        } else {
-            None
-        },
-    )
+    let is_no_folder = outside::canonicalize(dir).is_ok() && outside::read_dir(dir).is_err();
+    if setting.is_empty() || is_no_folder {
+        return Ok(Some(Problem::HooksPathOff(setting)));
+    }
+    if dir.ends_with(".husky/_") {
+        return Ok(Some(Problem::HooksPathIsHuskys));
+    }
+    let is_shared = !dir.starts_with(&repo.root)
+        && !dir.starts_with(&repo.common_dir)
+        && matches!(repo.config_scope("core.hooksPath")?.as_deref(), Some("global" | "system"));
+    Ok(is_shared.then_some(Problem::HooksPathShared(setting)))
 }
 
 pub(super) fn install(repo: &Repo, hooks: &[&str], outcome: &mut Outcome) -> Result<()> {
@@ -62,23 +58,22 @@ pub(super) fn install(repo: &Repo, hooks: &[&str], outcome: &mut Outcome) -> Res
     }
     let folder = open(repo, &dir)?;
     let is_foreign = |hook: &str| folder.has(hook) && !is_ours(&dir.join(hook));
+    let shown_kept = |hook: &str| shown(repo, &dir.join(kept(hook)));
     // A manager that rewrote its own hook over ours leaves the same script in both places.
     let collides = |hook: &&str| {
         is_foreign(hook)
-            && folder.has(kept(Path::new(""), hook))
-            && outside::text(&kept(&dir, hook)) != outside::text(&dir.join(hook))
+            && folder.has(kept(hook))
+            && outside::text(&dir.join(kept(hook))) != outside::text(&dir.join(hook))
     };
     if let Some(hook) = hooks.iter().copied().find(collides) {
-        bail!(Problem::HookCollision(shown(repo, &dir.join(hook)), shown(repo, &kept(&dir, hook))));
+        bail!(Problem::HookCollision(shown(repo, &dir.join(hook)), shown_kept(hook)));
     }
     repo.set_config(BINARY_KEY, Some(&std::env::current_exe()?))?;
     for hook in hooks.iter().copied() {
         let (path, script) = (dir.join(hook), SCRIPT.replace("@HOOK@", hook));
         if is_foreign(hook) {
-            folder.rename(Path::new(hook), &kept(Path::new(""), hook))?;
-            outcome
-                .notes
-                .push(Advice::HookKept(hook.to_owned(), shown(repo, &kept(&dir, hook))).phrase());
+            folder.rename(Path::new(hook), &kept(hook))?;
+            outcome.notes.push(Advice::HookKept(hook.to_owned(), shown_kept(hook)).phrase());
         }
         if outside::text(&path) != script || !outside::is_executable(&path) {
             folder.write(Path::new(hook), script.as_bytes())?;
@@ -86,10 +81,8 @@ pub(super) fn install(repo: &Repo, hooks: &[&str], outcome: &mut Outcome) -> Res
             outcome.changed.push(shown(repo, &path));
         }
     }
-    if dir.starts_with(&repo.root)
-        && !dir.starts_with(&repo.common_dir)
-        && !outcome.changed.is_empty()
-    {
+    let is_in_tree = dir.starts_with(&repo.root) && !dir.starts_with(&repo.common_dir);
+    if is_in_tree && !outcome.changed.is_empty() {
         outcome.notes.push(Advice::CommitHooks(shown(repo, &dir)).phrase());
     }
     Ok(())
@@ -99,12 +92,10 @@ pub(super) fn uninstall(repo: &Repo, outcome: &mut Outcome) -> Result<()> {
     // core.hooksPath may have moved since the install.
     for dir in [repo.hooks_dir()?, repo.common_dir.join("hooks")] {
         // pre-commit and prek move a hook that they find to `.legacy`.
-        for (hook, name) in GIT_HOOKS
-            .into_iter()
-            .flat_map(|hook| [(hook, hook.to_owned()), (hook, format!("{hook}.legacy"))])
-        {
-            if is_ours(&dir.join(&name)) {
-                let (folder, previous) = (open(repo, &dir)?, kept(Path::new(""), hook));
+        let names = |hook: &str| [hook.to_owned(), format!("{hook}.legacy")];
+        for hook in GIT_HOOKS {
+            for name in names(hook).into_iter().filter(|name| is_ours(&dir.join(name))) {
+                let (folder, previous) = (open(repo, &dir)?, kept(hook));
                 if folder.has(&previous) {
                     folder.rename(&previous, name.as_ref())?
                 } else {

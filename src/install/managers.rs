@@ -1,6 +1,6 @@
 //! pre-commit and prek, lefthook, and husky.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
@@ -11,6 +11,9 @@ use crate::contract::Message;
 use crate::contract::setup::{COMMENTS, GIT_HOOKS, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS};
 use crate::git::Repo;
 use crate::store::outside;
+
+const PRE_COMMIT_REPO: &str = include_str!("../../templates/hooks/pre-commit.yaml");
+const HUSKY_PRE_PUSH: &str = include_str!("../../templates/hooks/husky-pre-push.sh");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Manager {
@@ -32,12 +35,9 @@ impl Manager {
 
     /// Husky comes first, since it takes over `core.hooksPath` and so silences the others.
     pub(super) fn in_use(repo: &Repo) -> Option<Self> {
-        let is_set_up = |manager: &Self| {
-            repo.disk.has(if *manager == Self::Husky {
-                ".husky".to_owned()
-            } else {
-                manager.file(repo, "")
-            })
+        let is_set_up = |manager: &Self| match manager {
+            Self::Husky => repo.disk.has(".husky"),
+            _ => repo.disk.has(manager.file(repo, "")),
         };
         [Self::Husky, Self::Lefthook, Self::PreCommit].into_iter().find(is_set_up)
     }
@@ -49,16 +49,12 @@ impl Manager {
             Self::Lefthook => &LEFTHOOK_CONFIGS,
             Self::Husky => return format!(".husky/{hook}"),
         };
-        names
-            .iter()
-            .find(|name| repo.disk.has(name))
-            .or(names.first())
-            .map(ToString::to_string)
-            .unwrap_or_default()
+        let found = names.iter().find(|name| repo.disk.has(name));
+        found.or(names.first()).map(ToString::to_string).unwrap_or_default()
     }
 
     /// The manager whose generated script this is.
-    pub(super) fn of_script(script: &str, dir: &std::path::Path) -> Option<Self> {
+    pub(super) fn of_script(script: &str, dir: &Path) -> Option<Self> {
         let is_its = |manager: &Self| match manager {
             Self::Husky => dir.ends_with(".husky/_"),
             Self::Lefthook => script.contains("call_lefthook"),
@@ -70,40 +66,36 @@ impl Manager {
     /// Whether the manager's config runs `handoff` for `hook`.
     pub(super) fn runs_handoff(self, repo: &Repo, hook: &str) -> Result<bool> {
         let text = files::read(repo, &self.file(repo, hook))?.unwrap_or_default();
-        let signs = match (self, hook) {
-            (Self::PreCommit, "pre-push") => {
-                vec!["id: handoff-push".to_owned(), "handoff hook git pre-push".to_owned()]
-            }
-            (Self::PreCommit, _) => {
-                vec!["id: handoff\n".to_owned(), "handoff check --staged".to_owned()]
-            }
-            _ => vec![format!("handoff hook git {hook}")],
+        let call = &format!("handoff hook git {hook}");
+        let signs: &[&str] = match (self, hook) {
+            (Self::PreCommit, "pre-push") => &["id: handoff-push", call],
+            (Self::PreCommit, _) => &["id: handoff\n", "handoff check --staged"],
+            _ => &[call],
         };
-        Ok(text.split_inclusive('\n').any(|line| {
-            !line.trim_start().starts_with('#') && signs.iter().any(|sign| line.contains(sign))
-        }))
+        let mut lines = text.split_inclusive('\n').filter(|line| !line.trim().starts_with('#'));
+        Ok(lines.any(|line| signs.iter().any(|sign| line.contains(sign))))
     }
 
-    /// The manager's own program, and the arguments that make git call it.
-    fn activation(self, repo: &Repo) -> (Option<PathBuf>, Vec<&'static str>) {
-        let local = |name: &str| {
-            Some(repo.root.join("node_modules/.bin").join(name))
-                .filter(|file| outside::is_executable(file))
-        };
+    fn program(self, repo: &Repo) -> Option<PathBuf> {
+        let local = repo.root.join("node_modules/.bin").join(self.name());
+        let local = outside::is_executable(&local).then_some(local);
         match self {
             Self::PreCommit => {
-                let uses_prek = repo
-                    .hooks_dir()
-                    .is_ok_and(|dir| outside::text(&dir.join("pre-commit")).contains("prek"));
-                let program = on_path("prek")
-                    .filter(|_| uses_prek)
-                    .or_else(|| on_path("pre-commit"))
-                    .or_else(|| on_path("prek"));
-                (program, vec!["install"])
+                let script = repo.hooks_dir().map(|dir| outside::text(&dir.join("pre-commit")));
+                let uses_prek = script.is_ok_and(|script| script.contains("prek"));
+                let names = if uses_prek { ["prek", "pre-commit"] } else { ["pre-commit", "prek"] };
+                names.into_iter().find_map(on_path)
             }
-            Self::Lefthook => (on_path("lefthook").or_else(|| local("lefthook")), vec!["install"]),
-            Self::Husky => (local("husky").or_else(|| on_path("husky")), Vec::new()),
+            Self::Lefthook => on_path("lefthook").or(local),
+            Self::Husky => local.or_else(|| on_path("husky")),
         }
+    }
+
+    /// Runs the manager's own program, and says whether that worked.
+    fn run(self, repo: &Repo, args: &[&str]) -> bool {
+        let Some(mut program) = self.program(repo).map(Command::new) else { return false };
+        let output = program.args(args).current_dir(&repo.root).stdin(Stdio::null()).output();
+        output.is_ok_and(|output| output.status.success())
     }
 
     pub(super) fn activation_command(self) -> String {
@@ -123,37 +115,24 @@ impl Manager {
     fn added_to(self, text: &str, file: &str) -> Result<String> {
         let text = COMMENTS.replace(text, "")?;
         match self {
-            Self::PreCommit => {
-                add_under(&text, &["repos"], include_str!("../../templates/hooks/pre-commit.yaml"))
-            }
+            Self::PreCommit => add_under(&text, &["repos"], PRE_COMMIT_REPO),
             Self::Lefthook => GIT_HOOKS.into_iter().try_fold(text, |text, hook| {
+                let mut command = format!("handoff:\n  run: handoff hook git {hook}");
                 // Lefthook skips a push that only deletes files, unless the command has files of its own.
-                let push = if hook == "pre-push" {
-                    format!(" '{{1}}' {{files}}\n  files: echo {file}\n  use_stdin: true")
-                } else {
-                    String::new()
-                };
-                add_under(
-                    &text,
-                    &[hook, "commands"],
-                    &format!("handoff:\n  run: handoff hook git {hook}{push}\n"),
-                )
+                if hook == "pre-push" {
+                    command +=
+                        &format!(" '{{1}}' {{files}}\n  files: echo {file}\n  use_stdin: true");
+                }
+                add_under(&text, &[hook, "commands"], &(command + "\n"))
             }),
             Self::Husky => {
                 let body = match file.trim_start_matches(".husky/") {
-                    "pre-push" => include_str!("../../templates/hooks/husky-pre-push.sh")
-                        .split_once('\n')
-                        .unwrap_or_default()
-                        .1
-                        .to_owned(),
+                    "pre-push" => HUSKY_PRE_PUSH.split_once('\n').unwrap_or_default().1.to_owned(),
                     hook => format!("handoff hook git {hook} || exit"),
                 };
                 // It goes first, because the script may end in `exit` or `exec`, or read all of stdin.
-                let preamble: usize = text
-                    .split_inclusive('\n')
-                    .take_while(|line| line.starts_with("#!") || line.contains("husky.sh"))
-                    .map(str::len)
-                    .sum();
+                let opens = |line: &&str| line.starts_with("#!") || line.contains("husky.sh");
+                let preamble = text.split_inclusive('\n').take_while(opens).map(str::len).sum();
                 let (preamble, rest) = text.split_at(preamble);
                 let gap = if preamble.is_empty() || preamble.ends_with('\n') { "" } else { "\n" };
                 Ok(format!("{preamble}{gap}{}{rest}", COMMENTS.wrap(&body, 0)))
@@ -174,11 +153,9 @@ impl Manager {
                 repo.disk.make_executable(&repo.disk.followed(file.as_ref())?)?;
             }
         }
-        let (program, args) = self.activation(repo);
+        let args: &[&str] = if self == Self::Husky { &[] } else { &["install"] };
         let hooks = if self == Self::PreCommit { &GIT_HOOKS[..1] } else { &GIT_HOOKS };
-        if !routes::runs_through(repo, self, hooks)?
-            && !program.is_some_and(|program| run(repo, program, &args))
-        {
+        if !routes::runs_through(repo, self, hooks)? && !self.run(repo, args) {
             outcome.notes.push(Advice::Activate(self.name(), self.activation_command()).phrase());
         }
         // These two get plain hooks. Turning them on in pre-commit would run the project's other hooks at new
@@ -203,20 +180,10 @@ impl Manager {
             git_hooks::uninstall(repo, outcome)?;
         }
         // Its hooks would now fail for want of the config that was just removed.
-        if self != Self::Husky && !outcome.changed.is_empty() && !repo.disk.has(self.file(repo, ""))
-        {
-            let (program, mut args) = self.activation(repo);
-            args.splice(..1, ["uninstall"]);
-            if !program.is_some_and(|program| run(repo, program, &args)) {
-                outcome.notes.push(Advice::Deactivate(self.name()).phrase());
-            }
+        let lost_config = !outcome.changed.is_empty() && !repo.disk.has(self.file(repo, ""));
+        if self != Self::Husky && lost_config && !self.run(repo, &["uninstall"]) {
+            outcome.notes.push(Advice::Deactivate(self.name()).phrase());
         }
         Ok(())
     }
-}
-
-fn run(repo: &Repo, program: PathBuf, args: &[&str]) -> bool {
-    let output =
-        Command::new(program).args(args).current_dir(&repo.root).stdin(Stdio::null()).output();
-    output.is_ok_and(|output| output.status.success())
 }

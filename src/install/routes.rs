@@ -1,6 +1,7 @@
 //! Whether each git hook would reach `handoff`, and which binary it would find.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
@@ -15,13 +16,12 @@ use crate::store::outside;
 
 /// The git hooks that would not run `handoff`.
 pub fn dead_hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
-    Ok(hooks(repo, language)?
-        .into_iter()
-        .filter(|hook| hook.item.standing == Standing::Lacking)
-        .collect())
+    let all = hooks(repo, language)?.into_iter();
+    Ok(all.filter(|hook| hook.item.standing == Standing::Lacking).collect())
 }
 
 /// How git gets from one hook to `handoff`.
+#[derive(PartialEq)]
 enum Route {
     Own,
     Manager(Manager),
@@ -33,23 +33,20 @@ fn route(repo: &Repo, dir: &Path, hook: &str) -> Result<Option<Route>> {
     let path = dir.join(hook);
     let script = outside::text(&path);
     let legacy = dir.join(format!("{hook}.legacy"));
+    let runs_legacy = || git_hooks::is_ours(&legacy) && outside::is_executable(&legacy);
     Ok(match Manager::of_script(&script, dir) {
         _ if !outside::is_executable(&path) => None,
         _ if git_hooks::is_ours(&path) => (hook_calls(&script) > 0).then_some(Route::Own),
         Some(manager) if manager.runs_handoff(repo, hook)? => Some(Route::Manager(manager)),
-        Some(Manager::PreCommit)
-            if git_hooks::is_ours(&legacy) && outside::is_executable(&legacy) =>
-        {
-            Some(Route::Own)
-        }
+        Some(Manager::PreCommit) if runs_legacy() => Some(Route::Own),
         _ => (hook_calls(&script) > 0).then_some(Route::Script),
     })
 }
 
 /// Whether these hooks already reach `handoff` through this manager.
 pub(super) fn runs_through(repo: &Repo, manager: Manager, hooks: &[&str]) -> Result<bool> {
-    let dir = repo.hooks_dir()?;
-    hooks.iter().try_fold(true, |all, hook| Ok(all && matches!(route(repo, &dir, hook)?, Some(Route::Manager(found)) if found == manager)))
+    let (dir, wanted) = (repo.hooks_dir()?, Some(Route::Manager(manager)));
+    hooks.iter().try_fold(true, |all, hook| Ok(all && route(repo, &dir, hook)? == wanted))
 }
 
 pub(super) fn hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
@@ -74,7 +71,7 @@ pub(super) fn hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
             Some(binary) if !is_handoff(&binary) => {
                 dead(hook, Symptom::AnotherProgram(via, binary), Symptom::PutFirst)
             }
-            Some(_) if matches!(route, Route::Own) && fallback.is_none() => {
+            Some(_) if route == Route::Own && fallback.is_none() => {
                 weak(hook, Symptom::OnlyThisPath(via), install("git"))
             }
             Some(binary) => fine(hook, Symptom::Runs(via, binary)),
@@ -86,11 +83,8 @@ pub(super) fn hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
 fn is_handoff(binary: &Path) -> bool {
     let is_this_one = outside::canonicalize(binary).ok()
         == std::env::current_exe().and_then(outside::canonicalize).ok();
-    is_this_one
-        || std::process::Command::new(binary)
-            .args(["hook", "--help"])
-            .output()
-            .is_ok_and(|output| output.status.success())
+    let help = || Command::new(binary).args(["hook", "--help"]).output();
+    is_this_one || help().is_ok_and(|output| output.status.success())
 }
 
 fn install(target: &str) -> Phrase {
@@ -100,24 +94,21 @@ fn install(target: &str) -> Phrase {
 fn not_running(repo: &Repo, dir: &Path, hook: &str, language: Language) -> Result<Diagnosis> {
     let (name, script) = (&Phrase::plain(hook), dir.join(hook));
     let (place, moved) = (git_hooks::shown(repo, &script), repo.config("core.hooksPath")?);
-    Ok(match (Manager::in_use(repo), git_hooks::unusable(repo, dir)?) {
+    let (symptom, remedy) = match (Manager::in_use(repo), git_hooks::unusable(repo, dir)?) {
         (Some(Manager::PreCommit), _) if hook != "pre-commit" => {
-            dead(name, Symptom::DoesNotRun(place, moved), install("pre-commit"))
+            (Symptom::DoesNotRun(place, moved), install("pre-commit"))
         }
-        (Some(manager), _) if manager.runs_handoff(repo, hook)? => dead(
-            name,
-            Symptom::NotCalled(manager.name(), moved),
-            Phrase::plain(manager.activation_command()),
-        ),
-        (Some(manager), _) => dead(
-            name,
-            Symptom::DoesNotRun(manager.name().to_owned(), moved),
-            install(manager.name()),
-        ),
-        (None, Some(problem)) => dead_of(name, problem, language),
+        (Some(manager), _) if manager.runs_handoff(repo, hook)? => {
+            (Symptom::NotCalled(manager.name(), moved), Phrase::plain(manager.activation_command()))
+        }
+        (Some(manager), _) => {
+            (Symptom::DoesNotRun(manager.name().to_owned(), moved), install(manager.name()))
+        }
+        (None, Some(problem)) => return Ok(dead_of(name, problem, language)),
         _ if git_hooks::is_ours(&script) && !outside::is_executable(&script) => {
-            dead(name, Symptom::NotExecutable(place), install("git"))
+            (Symptom::NotExecutable(place), install("git"))
         }
-        _ => dead(name, Symptom::DoesNotRun(place, moved), install("git")),
-    })
+        _ => (Symptom::DoesNotRun(place, moved), install("git")),
+    };
+    Ok(dead(name, symptom, remedy))
 }
