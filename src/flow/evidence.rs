@@ -8,7 +8,8 @@ use super::log_excerpt::{BRIEFED, SHOWN};
 use super::{Flow, Remark, process};
 use crate::contract::text::one_line;
 use crate::contract::{
-    Evidence, Freshness, Language, Message, ObjectId, Problem, Proof, STATE_DIR, TaskState,
+    Evidence, Freshness, Language, Message, ObjectId, Problem, Proof, STATE_DIR, Signature,
+    TaskState,
 };
 use crate::project::Writer;
 
@@ -46,27 +47,22 @@ impl Flow<'_> {
         Ok(failures)
     }
 
+    fn manual_checks(&self) -> impl Iterator<Item = &Evidence> {
+        self.task.real_evidence().filter(|evidence| evidence.command().is_none())
+    }
+
     /// The manual checks that nobody has attested for the present content.
     pub fn awaiting_attestation(&self) -> Result<Vec<&str>> {
         let verdicts = self.project.verdicts(&self.task.id, &self.project.working()?.after)?;
-        let manual = self.task.real_evidence().filter(|evidence| evidence.command().is_none());
-        Ok(manual
-            .filter(|evidence| {
-                verdicts.log.freshness_of(evidence, verdicts.content) != Freshness::Passing
-            })
-            .filter_map(Evidence::label)
-            .collect())
+        let freshness = |check| verdicts.log.freshness_of(check, verdicts.content);
+        let open = self.manual_checks().filter(|check| freshness(check) != Freshness::Passing);
+        Ok(open.filter_map(Evidence::label).collect())
     }
 
     /// Records `text` for the manual check that it quotes, or else for the first that is open. Returns that check.
     pub fn attest(&self, text: &str) -> Result<&str> {
         self.refuse_draft()?;
-        let manual: Vec<&str> = self
-            .task
-            .real_evidence()
-            .filter(|evidence| evidence.command().is_none())
-            .filter_map(Evidence::label)
-            .collect();
+        let manual: Vec<&str> = self.manual_checks().filter_map(Evidence::label).collect();
         let quoted = manual
             .iter()
             .filter(|check| text.to_lowercase().contains(&check.to_lowercase()))
@@ -76,13 +72,8 @@ impl Flow<'_> {
         else {
             bail!(Problem::NothingToAttest(self.task.id.clone(), text.to_owned()));
         };
-        self.record(
-            check,
-            true,
-            true,
-            text.to_owned(),
-            self.project.content_id(&self.project.working()?.after)?,
-        )?;
+        let content = self.project.content_id(&self.project.working()?.after)?;
+        self.record(check, true, true, text.to_owned(), content)?;
         Ok(check)
     }
 
@@ -95,28 +86,22 @@ impl Flow<'_> {
         content: ObjectId,
     ) -> Result<()> {
         let writer = Writer::begin(self.project)?;
-        let (signature, mut log) = (writer.signature()?, self.runs.evidence()?);
+        let (Signature { by, at }, mut log) = (writer.signature()?, self.runs.evidence()?);
         log.record(Proof {
             evidence: evidence.to_owned(),
             manual,
             passed,
             outcome,
             content,
-            by: signature.by,
-            at: signature.at,
+            by,
+            at,
         });
         self.project.mark_unfinished(&self.task.id, self.task.state != TaskState::Done)?;
         self.runs.save_evidence(&log)
     }
 
-    pub(super) fn run_check(
-        &self,
-        command: &str,
-        log_name: &str,
-        show_output: bool,
-    ) -> Result<Ran> {
-        let (repo, log, label) =
-            (&self.project.repo, self.local_file(log_name)?, one_line(command));
+    pub(super) fn run_check(&self, command: &str, log: &str, show_output: bool) -> Result<Ran> {
+        let (repo, log, label) = (&self.project.repo, self.local_file(log)?, one_line(command));
         let mut shell = process::shell(command);
         shell.current_dir(&repo.root).stdin(Stdio::null());
         let live = show_output && self.observer.is_live();
@@ -131,11 +116,8 @@ impl Flow<'_> {
         }
         let summary = self.say(Remark::Ran(label, ending.phrase(), log.clone()));
         self.observer.ended(ending.passed(), &summary);
-        let failure = if ending.passed() {
-            None
-        } else {
-            Some(format!("{summary}\n{}", self.head_and_tail(&log, BRIEFED)?))
-        };
+        let excerpt = (!ending.passed()).then(|| self.head_and_tail(&log, BRIEFED)).transpose()?;
+        let failure = excerpt.map(|excerpt| format!("{summary}\n{excerpt}"));
         Ok(Ran { outcome: ending.words(Language::English), failure })
     }
 }

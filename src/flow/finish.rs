@@ -45,20 +45,16 @@ impl Flow<'_> {
         handed_in: Result<Finish, String>,
         is_whole_task: bool,
     ) -> Result<Option<String>> {
-        let name = &planned.name;
-        let began = planned
-            .progress
-            .began
-            .filter(|_| planned.progress.checkpoint.is_none())
-            .or(self.runs.cursor()?.tree);
+        let PlannedStep { name, progress, .. } = planned;
+        let began = progress.began.filter(|_| progress.checkpoint.is_none());
+        let began = began.or(self.runs.cursor()?.tree);
         let mut failures = Vec::from_iter(handed_in.as_ref().err().cloned());
         if let Ok(finish) = &handed_in {
             failures.extend(self.mismatch(planned, &finish.output)?);
             for (number, command) in (1..).zip(&planned.step.verify) {
                 self.refuse_draft()?;
-                failures.extend(
-                    self.run_check(command, &format!("{name}.verify-{number}.log"), false)?.failure,
-                );
+                let log = format!("{name}.verify-{number}.log");
+                failures.extend(self.run_check(command, &log, false)?.failure);
             }
         }
         // The worker may have committed, and so moved HEAD.
@@ -86,10 +82,8 @@ impl Flow<'_> {
         let Some(finish) = finish.filter(|_| failures.is_empty()) else {
             let failure =
                 failures.iter().map(|failure| failure.trim_end()).collect::<Vec<_>>().join("\n\n");
-            self.runs.save_progress(
-                &planned.name,
-                &StepProgress { began, failure: Some(failure.clone()), checkpoint: None },
-            )?;
+            let progress = StepProgress { began, failure: Some(failure.clone()), checkpoint: None };
+            self.runs.save_progress(&planned.name, &progress)?;
             return Ok(Some(failure));
         };
 
@@ -97,13 +91,10 @@ impl Flow<'_> {
         let after = self.snapshot(&writer, &now);
         let number =
             plan.latest_checkpoint().max(self.runs.cursor()?.checkpoints).saturating_add(1);
+        let inputs = self.inputs(plan, planned)?.into_iter();
         let checkpoint = Checkpoint {
             number,
-            needs: self
-                .inputs(plan, planned)?
-                .into_iter()
-                .map(|(need, checkpoint)| (need.clone(), checkpoint.number))
-                .collect(),
+            needs: inputs.map(|(need, checkpoint)| (need.clone(), checkpoint.number)).collect(),
             at: Moment::now(),
             input_hash: repo.hold_in_memory(brief.as_bytes())?,
             input: brief.to_owned(),
@@ -114,10 +105,8 @@ impl Flow<'_> {
             after,
         };
         // The checkpoint goes first: a kill between the two must not repeat the step.
-        self.runs.save_progress(
-            &planned.name,
-            &StepProgress { began: None, failure: None, checkpoint: Some(checkpoint) },
-        )?;
+        let progress = StepProgress { began: None, failure: None, checkpoint: Some(checkpoint) };
+        self.runs.save_progress(&planned.name, &progress)?;
         self.runs.save_cursor(&Cursor { checkpoints: number, tree: after })?;
         self.close(writer);
         Ok(None)
@@ -133,10 +122,8 @@ impl Flow<'_> {
         let Some(named) = named else {
             let changes = repo.diff(&before.snapshot, &now.snapshot)?.into_iter();
             let written = changes.filter_map(|(path, delta)| Some((path, delta.after?)));
-            return Ok(written
-                .filter(|(path, _)| !path.is_under(STATE_DIR))
-                .take(MOST_ARTIFACTS)
-                .collect());
+            let outside_state = written.filter(|(path, _)| !path.is_under(STATE_DIR));
+            return Ok(outside_state.take(MOST_ARTIFACTS).collect());
         };
         // An artifact may be an ignored file, which has no place in the step's snapshot.
         let mut seen = now.snapshot.clone();

@@ -33,26 +33,18 @@ impl Flow<'_> {
             Ok(printable(&console_text(&bytes)))
         };
         let head = read_from(0)?;
-        if length <= limit.bytes as u64
-            && head.len() <= limit.bytes
-            && head.lines().count() <= limit.lines
-        {
+        let fits = head.len() <= limit.bytes && head.lines().count() <= limit.lines;
+        if fits && length <= limit.bytes as u64 {
             return Ok(head);
         }
         let tail = read_from(length.saturating_sub(limit.bytes as u64))?;
-        let head = head.get(..head.floor_char_boundary(limit.bytes / 4)).unwrap_or_default();
-        let tail = tail
-            .get(tail.ceil_char_boundary(tail.len().saturating_sub(limit.bytes * 3 / 4))..)
-            .unwrap_or_default();
-        let head: Vec<&str> = head.lines().take(limit.lines / 4).collect();
-        let tail: Vec<&str> =
-            tail.lines().skip(tail.lines().count().saturating_sub(limit.lines * 3 / 4)).collect();
-        Ok(format!(
-            "{}\n{}\n{}\n",
-            head.join("\n"),
-            self.say(Remark::LogCut(length)),
-            tail.join("\n")
-        ))
+        let head_end = head.floor_char_boundary(limit.bytes / 4);
+        let tail_start = tail.ceil_char_boundary(tail.len().saturating_sub(limit.bytes * 3 / 4));
+        let head: Vec<_> = head[..head_end].lines().take(limit.lines / 4).collect();
+        let mut tail: Vec<_> = tail[tail_start..].lines().rev().take(limit.lines * 3 / 4).collect();
+        tail.reverse();
+        let cut = self.say(Remark::LogCut(length));
+        Ok(format!("{}\n{cut}\n{}\n", head.join("\n"), tail.join("\n")))
     }
 }
 
@@ -62,9 +54,7 @@ fn console_text(bytes: &[u8]) -> String {
     let mut parts = text.split("\x1b[");
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |text, part| {
-        text + part
-            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
-            .get(1..)
-            .unwrap_or_default()
+        let from_letter = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        text + from_letter.get(1..).unwrap_or_default()
     })
 }

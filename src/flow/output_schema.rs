@@ -31,13 +31,10 @@ impl OutputSchema {
         let (verdict, mut found) = (self.0.validate(output, self.1), Vec::new());
         let mut pending: Vec<&ValidationError> = verdict.as_ref().err().into_iter().collect();
         while let Some(error) = pending.pop().filter(|_| found.len() < MOST_MISMATCHES) {
-            let what: String = error.kind.to_string().chars().take(MOST_CHARS).collect();
-            found.extend(
-                error
-                    .causes
-                    .is_empty()
-                    .then(|| format!("at `{}`: {what}", error.instance_location)),
-            );
+            if error.causes.is_empty() {
+                let what: String = error.kind.to_string().chars().take(MOST_CHARS).collect();
+                found.push(format!("at `{}`: {what}", error.instance_location));
+            }
             pending.extend(error.causes.iter().rev());
         }
         found

@@ -51,9 +51,13 @@ pub(super) fn shell(script: &str) -> Command {
     command
 }
 
+fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
 /// A Ctrl-C that came between two commands must keep the second from starting.
 pub(super) fn refuse_if_interrupted() -> Result<()> {
-    ensure!(!INTERRUPTED.load(Ordering::Relaxed), Problem::Interrupted);
+    ensure!(!is_interrupted(), Problem::Interrupted);
     Ok(())
 }
 
@@ -93,30 +97,26 @@ pub(super) fn run(
         if status.is_some() || asked_to_end.is_some_and(|asked| asked.elapsed() > GRACE) {
             break status;
         }
-        if asked_to_end.is_none()
-            && (INTERRUPTED.load(Ordering::Relaxed)
-                || timeout.is_some_and(|limit| started.elapsed() > limit))
-        {
+        let is_overdue = timeout.is_some_and(|limit| started.elapsed() > limit);
+        if asked_to_end.is_none() && (is_interrupted() || is_overdue) {
             group.ask_to_end();
             asked_to_end = Some(Instant::now());
         }
-        if is_behind {
-            continue;
+        if !is_behind {
+            let pause = started.elapsed() / 10;
+            std::thread::sleep(pause.clamp(Duration::from_micros(300), Duration::from_millis(30)));
         }
-        std::thread::sleep(
-            (started.elapsed() / 10).clamp(Duration::from_micros(300), Duration::from_millis(30)),
-        );
     };
     drop(group);
-    while asked_to_end.is_none()
-        && !INTERRUPTED.load(Ordering::Relaxed)
-        && echo.as_mut().is_some_and(echo_some)
-    {}
+    while asked_to_end.is_none() && !is_interrupted() && echo.as_mut().is_some_and(echo_some) {}
     echo.iter_mut().for_each(end_line);
-    ensure!(!INTERRUPTED.load(Ordering::Relaxed), Problem::InterruptedCommand);
-    Ok(status
-        .filter(|_| asked_to_end.is_none())
-        .map_or(Ending::TimedOut(timeout.unwrap_or_default()), Ending::Exited))
+    ensure!(!is_interrupted(), Problem::InterruptedCommand);
+    let status = status.filter(|_| asked_to_end.is_none());
+    Ok(status.map_or(Ending::TimedOut(timeout.unwrap_or_default()), Ending::Exited))
+}
+
+fn spawn(command: &mut Command) -> Result<Child> {
+    command.spawn().within(|| Problem::NotStarted(command.get_program().into()))
 }
 
 struct Group {
@@ -137,20 +137,11 @@ impl Group {
             "trap '' HUP INT TERM TSTP TTIN TTOU; echo; \
              while read -r _; do kill -TERM 0; kill -CONT 0; done; kill -KILL 0",
         );
-        let mut keeper = keeper
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()
-            .within(|| Problem::NotStarted("sh".into()))?;
+        keeper.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut keeper = spawn(keeper.process_group(0))?;
         // Its first byte says that those signals are now ignored.
         keeper.stdout.take().map(|mut ready| ready.read(&mut [0])).transpose()?;
-        let child = command.process_group(i32::try_from(keeper.id())?).spawn();
-        Ok(Self {
-            child: child.within(|| Problem::NotStarted(command.get_program().into()))?,
-            keeper,
-        })
+        Ok(Self { child: spawn(command.process_group(i32::try_from(keeper.id())?))?, keeper })
     }
 
     fn ask_to_end(&mut self) {
@@ -161,15 +152,12 @@ impl Group {
 #[cfg(not(unix))]
 impl Group {
     fn start(command: &mut Command) -> Result<Self> {
-        Ok(Self {
-            child: command.spawn().within(|| Problem::NotStarted(command.get_program().into()))?,
-        })
+        Ok(Self { child: spawn(command)? })
     }
 
     fn ask_to_end(&mut self) {
-        let _ = Command::new("taskkill")
-            .args(["/T", "/F", "/PID", &self.child.id().to_string()])
-            .output();
+        let id = self.child.id().to_string();
+        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id]).output();
     }
 }
 

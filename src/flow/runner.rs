@@ -1,10 +1,9 @@
 //! Hands each ready step to a fresh worker, and judges what comes back.
 
 use std::fs::{File, TryLockError};
-use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{Finish, Flow, Remark, Worker, process};
 use crate::brief;
@@ -53,19 +52,14 @@ impl Flow<'_> {
             return Ok((plan, false));
         }
         let whole = Step { goal: self.task.goal.objective.clone(), ..Step::default() };
-        Ok((
-            Plan::new(vec![(self.task.id.clone(), whole, self.runs.progress(&self.task.id)?)])?,
-            true,
-        ))
+        let progress = self.runs.progress(&self.task.id)?;
+        Ok((Plan::new(vec![(self.task.id.clone(), whole, progress)])?, true))
     }
 
     pub fn run(&self, options: &RunOptions) -> Result<RunResult> {
         self.refuse_draft()?;
-        let id = &self.task.id;
-        ensure!(
-            self.task.state == TaskState::Active,
-            Problem::NotActive(id.clone(), self.task.state)
-        );
+        let (id, state) = (&self.task.id, self.task.state);
+        ensure!(state == TaskState::Active, Problem::NotActive(id.clone(), state));
         let _only_run = self.run_lock()?;
         let (plan, was_whole_task) = self.plan_to_run()?;
         let is_due = |planned: &&PlannedStep| options.fresh || planned.state != StepState::Done;
@@ -141,31 +135,21 @@ impl Flow<'_> {
             self.step_brief(plan, planned, &*project.disk_records()?)?
         };
         let output = self.fresh_output(name.as_str())?;
-        let brief = Page::Attempt.render(self.language,
-            &json!({ "brief": input, "failure": planned.progress.failure, "output": project.repo.root.join(&output) }),
-        )?;
-        let inputs: Map<String, Value> = self
-            .inputs(plan, planned)?
-            .into_iter()
-            .map(|(need, checkpoint)| (need.to_string(), checkpoint.output.clone()))
-            .collect();
-        let inputs_file = self.local_file(&format!("{name}.input.json"))?;
-        project
-            .repo
-            .disk
-            .create(&inputs_file)?
-            .write_all(Value::Object(inputs).to_string().as_bytes())?;
-        let inputs_file = project.repo.root.join(inputs_file);
+        let (root, failure) = (&project.repo.root, &planned.progress.failure);
+        let values = json!({ "brief": input, "failure": failure, "output": root.join(&output) });
+        let brief = Page::Attempt.render(self.language, &values)?;
+        let inputs = self.inputs(plan, planned)?.into_iter();
+        let inputs: Value =
+            inputs.map(|(need, done)| (need.as_str(), done.output.clone())).collect();
+        let inputs_file =
+            root.join(self.write_local(&format!("{name}.input.json"), &inputs.to_string())?);
 
         let writer = Writer::begin(project)?;
         let began = match planned.progress.began {
             Some(began) => Some(began),
             None => self.snapshot(&writer, &project.working()?.after),
         };
-        let failure = plain
-            .is_some()
-            .then(|| self.say(Remark::WasStarted))
-            .or(planned.progress.failure.clone());
+        let failure = plain.is_some().then(|| self.say(Remark::WasStarted)).or(failure.clone());
         let progress = StepProgress { began, failure, checkpoint: None };
         process::refuse_if_interrupted()?;
         self.runs.save_progress(name, &progress)?;

@@ -13,12 +13,9 @@ use crate::project::{Records, Writer};
 use crate::store::Cursor;
 
 impl Flow<'_> {
-    fn refuse_finished(&self, planned: &PlannedStep) -> Result<()> {
-        if planned.state == StepState::Done {
-            bail!(Problem::StepIsFinished(
-                planned.name.clone(),
-                self.step_command("rewind", &planned.name)
-            ));
+    fn refuse_finished(&self, PlannedStep { name, state, .. }: &PlannedStep) -> Result<()> {
+        if *state == StepState::Done {
+            bail!(Problem::StepIsFinished(name.clone(), self.step_command("rewind", name)));
         }
         Ok(())
     }
@@ -31,12 +28,8 @@ impl Flow<'_> {
         if let Some(old) = names.find(|old| old.as_str().eq_ignore_ascii_case(name.as_str())) {
             bail!(Problem::StepExists(old.clone(), self.step_command("edit", old)));
         }
-        let order = plan
-            .steps()
-            .iter()
-            .map(|planned| planned.step.order.saturating_add(1))
-            .max()
-            .unwrap_or(1);
+        let last = plan.steps().iter().map(|planned| planned.step.order).max();
+        let order = last.unwrap_or(0).saturating_add(1);
         self.save_step(&plan, name, None, Step { version: FORMAT_VERSION, order, ..step })?;
         if plan.steps().is_empty() {
             let tree = self.snapshot(&writer, &self.project.working()?.after);
@@ -53,16 +46,10 @@ impl Flow<'_> {
         self.refuse_finished(old)?;
         let mut step = old.step.clone();
         edit(&mut step)?;
-        self.save_step(&plan, name, Some(old), step)
+        self.save_step(&plan, name, Some(&old.step), step)
     }
 
-    fn save_step(
-        &self,
-        plan: &Plan,
-        name: &Id,
-        old: Option<&PlannedStep>,
-        step: Step,
-    ) -> Result<()> {
+    fn save_step(&self, plan: &Plan, name: &Id, old: Option<&Step>, step: Step) -> Result<()> {
         step.schema.as_ref().map(OutputSchema::new).transpose()?;
         plan.with(name, Some(step.clone()))?;
         // An outdated checkpoint must not come back into force because the step's needs were edited.
@@ -70,19 +57,15 @@ impl Flow<'_> {
         if progress.checkpoint.is_some() {
             self.runs.save_progress(name, &StepProgress { checkpoint: None, ..progress })?;
         }
-        self.runs.save_step(name, old.map(|old| &old.step), &step)
+        self.runs.save_step(name, old, &step)
     }
 
     pub fn remove_step(&self, name: &Id) -> Result<()> {
         let _writer = Writer::begin(self.project)?;
         let plan = self.runs.plan()?;
         self.refuse_finished(plan.get(name)?)?;
-        let needing: Vec<Id> = plan
-            .steps()
-            .iter()
-            .filter(|other| other.step.needs.contains(name))
-            .map(|other| other.name.clone())
-            .collect();
+        let needing = plan.steps().iter().filter(|other| other.step.needs.contains(name));
+        let needing: Vec<Id> = needing.map(|other| other.name.clone()).collect();
         if let Some(first) = needing.first() {
             let edit = self.step_command("edit", first);
             bail!(Problem::StepIsNeeded(name.clone(), needing, edit));

@@ -1,6 +1,7 @@
 //! Starts a fresh agent, or any command, with a brief on stdin.
 
 use std::fmt;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -59,6 +60,12 @@ impl Flow<'_> {
         Ok(file)
     }
 
+    pub(super) fn write_local(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let file = self.local_file(name)?;
+        self.project.repo.disk.create(&file)?.write_all(text.as_bytes())?;
+        Ok(file)
+    }
+
     /// The JSON that the worker wrote, if any; or what went wrong, for a repair brief.
     pub(super) fn run_worker(
         &self,
@@ -69,9 +76,8 @@ impl Flow<'_> {
         env: &[(&str, &std::ffi::OsStr)],
     ) -> Result<Result<Option<Value>, String>> {
         let Repo { root, disk, .. } = &self.project.repo;
-        let (input, log) =
-            (self.local_file(&format!("{job}.brief.md"))?, self.local_file(&format!("{job}.log"))?);
-        std::io::Write::write_all(&mut disk.create(&input)?, brief.as_bytes())?;
+        let input = self.write_local(&format!("{job}.brief.md"), brief)?;
+        let log = self.local_file(&format!("{job}.log"))?;
         let brief = disk.file(&input)?.ok_or(Problem::Reading(input))?;
         let mut command = worker.command()?;
         command.current_dir(root).stdin(brief).envs(env.iter().copied());
@@ -82,17 +88,12 @@ impl Flow<'_> {
         let ending = process::run(command, disk, &log, self.timeout, false)?;
         if !ending.passed() {
             // An agent's log is its chat, which the next attempt is better off without.
-            let said = if matches!(worker, Worker::Command(_)) {
-                self.head_and_tail(&log, BRIEFED)?
-            } else {
-                String::new()
+            let said = match worker {
+                Worker::Command(_) => self.head_and_tail(&log, BRIEFED)?,
+                Worker::Agent(..) => String::new(),
             };
-            return Ok(Err(self.say(Remark::WorkerFailed(
-                worker.to_string(),
-                ending.phrase(),
-                log,
-                said,
-            ))));
+            let failed = Remark::WorkerFailed(worker.to_string(), ending.phrase(), log, said);
+            return Ok(Err(self.say(failed)));
         }
         let written = disk.file(output).and_then(|file| file.map(read_output).transpose());
         Ok(written.map_err(|error| self.say(Remark::OutputUnusable(Problem::of(error)))))
@@ -100,7 +101,7 @@ impl Flow<'_> {
 }
 
 /// A step's or an auditor's JSON. Nothing at all reads as `{}`.
-pub fn read_output(source: impl std::io::Read) -> Result<Value> {
+pub fn read_output(source: impl Read) -> Result<Value> {
     let bytes = store::read_limited(source, MAX_OUTPUT_BYTES)?;
     let text = store::decode(&bytes)?;
     let value = serde_json::from_str(if text.trim().is_empty() { "{}" } else { &text })

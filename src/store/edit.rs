@@ -9,11 +9,13 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use yaml_edit::{Mapping, Sequence, YamlFile, YamlNode};
 
 use super::{emit, parse_yaml, to_yaml};
 use crate::contract::{Language, Problem};
+
+type Map = serde_json::Map<String, Value>;
 
 /// The text of `new`, given that `text` is the text of `old`.
 pub fn rewrite<T: Serialize + DeserializeOwned + PartialEq>(
@@ -73,24 +75,14 @@ struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    fn mapping(
-        &mut self,
-        node: &Mapping,
-        old: &Map<String, Value>,
-        new: &Map<String, Value>,
-    ) -> Option<()> {
+    fn mapping(&mut self, node: &Mapping, old: &Map, new: &Map) -> Option<()> {
         let mut written = HashMap::new();
         let (mut indent, mut insert_at) = (None, 0);
         for entry in node.entries().filter(|_| !node.is_flow_style()) {
             let (key, value) = (entry.key_node()?, entry.value_node());
             let start = range(key.byte_range()).start;
-            let lines = self.lines(
-                start
-                    ..value
-                        .as_ref()
-                        .map_or(start, |value| range(value.byte_range()).end)
-                        .max(start + 1),
-            )?;
+            let end = value.as_ref().map_or(start, |value| range(value.byte_range()).end);
+            let lines = self.lines(start..end.max(start + 1))?;
             if indent.is_none() {
                 (indent, insert_at) = (Some(start - lines.start), lines.start);
             }
@@ -98,23 +90,19 @@ impl Editor<'_> {
         }
         let indent = indent?;
         for (key, value) in new {
-            match written.get(key) {
-                Some((lines, node)) => {
-                    let edits_so_far = self.splices.len();
-                    let in_place =
-                        node.as_ref().and_then(|node| self.value(node, old.get(key)?, value));
-                    if in_place.is_none() {
-                        self.splices.truncate(edits_so_far);
-                        self.replace(lines, indent, emit::entry(key, value, indent));
-                    }
-                    insert_at = lines.end;
-                }
-                None => self.splices.push((insert_at..insert_at, emit::entry(key, value, indent))),
+            let Some((lines, node)) = written.get(key) else {
+                self.splices.push((insert_at..insert_at, emit::entry(key, value, indent)));
+                continue;
+            };
+            let edits_so_far = self.splices.len();
+            if node.as_ref().and_then(|node| self.value(node, old.get(key)?, value)).is_none() {
+                self.splices.truncate(edits_so_far);
+                self.replace(lines, indent, emit::entry(key, value, indent));
             }
+            insert_at = lines.end;
         }
-        for (lines, _) in
-            old.keys().filter(|key| !new.contains_key(*key)).filter_map(|key| written.get(key))
-        {
+        let removed = old.keys().filter(|key| !new.contains_key(*key));
+        for (lines, _) in removed.filter_map(|key| written.get(key)) {
             self.replace(lines, indent, String::new());
         }
         Some(())
@@ -151,11 +139,8 @@ impl Editor<'_> {
         let mut rest = new.iter();
         for (lines, value) in items.iter().zip(old) {
             if wanted.contains(value) {
-                let ahead = rest
-                    .by_ref()
-                    .take_while(|next| *next != value)
-                    .map(|next| emit::item(next, indent))
-                    .collect();
+                let ahead = rest.by_ref().take_while(|next| *next != value);
+                let ahead = ahead.map(|next| emit::item(next, indent)).collect();
                 self.splices.push((lines.start..lines.start, ahead));
             } else {
                 self.replace(lines, indent, String::new());
@@ -172,11 +157,8 @@ impl Editor<'_> {
         let mut end = node.end;
         loop {
             end = node.start + self.text.get(node.start..end)?.trim_end().len();
-            let trailing = self
-                .comments
-                .binary_search_by_key(&end, |comment| comment.end)
-                .ok()
-                .and_then(|at| self.comments.get(at));
+            let trailing = self.comments.binary_search_by_key(&end, |comment| comment.end);
+            let trailing = trailing.ok().and_then(|at| self.comments.get(at));
             match trailing.filter(|comment| comment.start > node.start) {
                 Some(comment) => end = comment.start,
                 None => return Some(start..end + self.text.get(end..)?.find('\n')? + 1),
@@ -191,11 +173,8 @@ impl Editor<'_> {
 
     fn comments_in(&self, lines: &Range<usize>, indent: usize) -> String {
         let inside = self.comments.iter().filter(|comment| lines.contains(&comment.start));
-        inside
-            .filter_map(|comment| {
-                Some(format!("{:indent$}{}\n", "", self.text.get(comment.clone())?))
-            })
-            .collect()
+        let texts = inside.filter_map(|comment| self.text.get(comment.clone()));
+        texts.map(|comment| format!("{:indent$}{comment}\n", "")).collect()
     }
 
     fn spliced(&mut self) -> Option<String> {
@@ -246,10 +225,8 @@ context: |
     #[test]
     fn only_what_changed_is_touched() {
         assert_eq!(edited(|_| {}), TYPED);
-        assert_eq!(
-            edited(|task| task.state = TaskState::Paused),
-            TYPED.replace("active", "paused")
-        );
+        let paused = edited(|task| task.state = TaskState::Paused);
+        assert_eq!(paused, TYPED.replace("active", "paused"));
         let appended = edited(|task| task.progress.remaining.push("third".into()));
         assert_eq!(appended, TYPED.replace("- second\n", "- second\n  - third\n"));
         let removed = edited(|task| drop(task.progress.remaining.remove(0)));
@@ -257,11 +234,8 @@ context: |
         let added = edited(|task| task.progress.done.push("zero".into()));
         assert_eq!(added, TYPED.replace("progress:\n", "progress:\n  done:\n    - zero\n"));
         let widened = edited(|task| task.sources.push("*.md".parse().unwrap()));
-        assert_eq!(
-            widened,
-            TYPED
-                .replace("sources: [a.ts]  # flow\n", "# flow\nsources:\n  - a.ts\n  - \"*.md\"\n")
-        );
+        let as_block = "# flow\nsources:\n  - a.ts\n  - \"*.md\"\n";
+        assert_eq!(widened, TYPED.replace("sources: [a.ts]  # flow\n", as_block));
     }
 
     proptest! {

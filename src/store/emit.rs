@@ -58,27 +58,25 @@ fn suits_a_block(text: &str) -> bool {
         && !text.chars().any(|c| needs_escape(c) && c != '\n')
 }
 
-fn scalar(text: &str) -> String {
-    let starts_plainly =
-        text.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '('));
+/// Whether YAML would read the text as a string without quotes.
+fn is_plain(text: &str) -> bool {
+    const KEYWORDS: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", ".inf", ".nan"];
+    let has_radix = ["0x", "0o", "0b1", "0b0"].iter().any(|radix| text.starts_with(radix));
+    let is_number = text.parse::<f64>().is_ok() || (has_radix && text.len() < 40);
     let has_syntax = text.contains(": ")
         || text.contains(" #")
         || text.ends_with(':')
         || text.starts_with("...");
-    let is_keyword = ["true", "false", "null", "yes", "no", "on", "off", ".inf", ".nan"]
-        .iter()
-        .any(|word| text.eq_ignore_ascii_case(word));
-    let is_number = text.parse::<f64>().is_ok()
-        || ["0x", "0o", "0b1", "0b0"]
-            .iter()
-            .any(|radix| text.starts_with(radix) && text.len() < 40);
-    if starts_plainly
+    text.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '/' | '('))
         && !has_syntax
-        && !is_keyword
         && !is_number
+        && !KEYWORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
         && text.trim() == text
         && !text.contains(needs_escape)
-    {
+}
+
+fn scalar(text: &str) -> String {
+    if is_plain(text) {
         return text.to_owned();
     }
     let escaped = |c: char| match c {

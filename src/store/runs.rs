@@ -26,10 +26,8 @@ pub fn local_file(tree: &Folder, dir: &str, name: impl AsRef<Path>) -> Result<Pa
 
 pub fn parse_result<T: DeserializeOwned>(text: &str) -> Result<T, Unreadable> {
     let unreadable = |error: serde_json::Error| {
-        Unreadable::new(
-            Some(error.line()),
-            Problem::Syntax(error.to_string(), Some(Hint::DeleteTheResults)),
-        )
+        let problem = Problem::Syntax(error.to_string(), Some(Hint::DeleteTheResults));
+        Unreadable::new(Some(error.line()), problem)
     };
     check_version(serde_json::from_str::<Versioned>(text).map_err(unreadable)?.version)?;
     serde_json::from_str(text).map_err(unreadable)
@@ -61,12 +59,8 @@ struct Written<'a, T> {
 
 impl<'a> RunStore<'a> {
     pub fn new(tree: &'a Folder, task: &Id) -> Self {
-        Self {
-            tree,
-            dir: RepoPath::default().join(RUNS_DIR).join(task.as_str()),
-            parsed: RefCell::default(),
-            met_newer: Cell::default(),
-        }
+        let dir = RepoPath::default().join(RUNS_DIR).join(task.as_str());
+        Self { tree, dir, parsed: RefCell::default(), met_newer: Cell::default() }
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -171,9 +165,10 @@ impl<'a> RunStore<'a> {
 
     pub fn save_step(&self, name: &Id, old: Option<&Step>, step: &Step) -> Result<()> {
         let file = self.file(&format!("steps/{name}.yaml"));
-        let text = old
-            .zip(self.tree.text(&file)?)
-            .map_or_else(|| to_yaml(step), |(old, text)| rewrite(&text, old, step))?;
+        let text = match old.zip(self.tree.text(&file)?) {
+            Some((old, text)) => rewrite(&text, old, step)?,
+            None => to_yaml(step)?,
+        };
         parse_versioned(text.as_bytes(), |step: &Step| step.version).map_err(|why| why.problem)?;
         self.tree.write(&file, text.as_bytes())
     }

@@ -107,17 +107,13 @@ fn too_deep(text: &str) -> Option<usize> {
     let deep = text.lines().position(|line| {
         let content = line.trim_start();
         let indent = line.len() - content.len();
-        if content.is_empty()
-            || content.starts_with('#')
-            || literal.is_some_and(|opener| indent > opener)
-        {
+        let is_literal = literal.is_some_and(|opener| indent > opener);
+        if content.is_empty() || content.starts_with('#') || is_literal {
             return false;
         }
         let item = content.trim_start_matches(['-', '?', ' ']);
-        let value = item
-            .split_once(": ")
-            .filter(|_| !item.starts_with(['[', '{', '"', '\'']))
-            .map_or(item, |(_, value)| value.trim_start());
+        let pair = item.split_once(": ").filter(|_| !item.starts_with(['[', '{', '"', '\'']));
+        let value = pair.map_or(item, |(_, value)| value.trim_start());
         literal = (brackets == 0 && value.starts_with(['|', '>'])).then_some(indent);
         indents.retain(|open| *open < indent);
         indents.push(indent);
