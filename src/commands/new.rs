@@ -11,10 +11,8 @@ use crate::contract::text::one_line;
 use crate::contract::{Asset, Id, List, Problem, Remedy, RepoPath, Task, TaskState, Within};
 use crate::import::{Imported, MAX_DOCUMENT_BYTES};
 use crate::project::{Project, Records, Writer};
-use crate::store;
-use crate::store::outside;
-use crate::tasks;
-use crate::tasks::refuse_existing;
+use crate::store::{self, outside};
+use crate::tasks::{self, refuse_existing};
 
 /// Write a handoff package for the next session
 ///
@@ -93,11 +91,8 @@ fn report_import(
         console.tell(Said::WhatWentWhere);
     }
     for placement in &imported.placed {
-        console.tell(Said::Placed(
-            format!("  {:width$}", placement.key),
-            one_line(&placement.heading),
-            placement.items,
-        ));
+        let key = format!("  {:width$}", placement.key);
+        console.tell(Said::Placed(key, one_line(&placement.heading), placement.items));
     }
     if imported.was_cut {
         console.warn(Said::BriefWasCut);
@@ -105,15 +100,14 @@ fn report_import(
     if !imported.unresolved.is_empty() {
         console.tell(Said::NotPaths(imported.unresolved.clone()));
     }
-    lists
-        .iter()
-        .for_each(|(id, list)| console.tell(Said::NowReadOnly(id.clone(), list.assets.clone())));
+    for (id, list) in lists {
+        console.tell(Said::NowReadOnly(id.clone(), list.assets.clone()));
+    }
     if let Some(list) = tasks::read_only_list_id(task).ok().filter(|_| !imported.warned.is_empty())
     {
         let assets = imported.warned.iter().cloned().map(Asset::Path).collect();
-        console.tell(Said::WarnedAbout(
-            Remedy::Suspend { list, assets, stage: None }.command(&project.repo.cwd),
-        ));
+        let remedy = Remedy::Suspend { list, assets, stage: None };
+        console.tell(Said::WarnedAbout(remedy.command(&project.repo.cwd)));
     }
 }
 
@@ -137,12 +131,10 @@ pub(super) fn announce(
     if task.boundaries.write.is_none() {
         console.tell(Said::HasNoWrite);
     }
-    for other in records
-        .in_force(project.branch())
-        .iter()
-        .filter(|other| other.id != *id && other.branch.is_some() == task.branch.is_some())
-    {
-        console.warn(Said::AlsoInForce(other.id.clone()));
+    for other in records.in_force(project.branch()) {
+        if other.id != *id && other.branch.is_some() == task.branch.is_some() {
+            console.warn(Said::AlsoInForce(other.id.clone()));
+        }
     }
     console.tell(Said::AfterNew);
 }

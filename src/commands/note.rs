@@ -9,8 +9,7 @@ use crate::brief::search;
 use crate::contract::text::{listing, one_line};
 use crate::contract::{Id, Note, NoteHeader, Recall, json};
 use crate::project::Writer;
-use crate::tasks;
-use crate::tasks::readable_notes;
+use crate::tasks::{add_note, readable_notes, remove_note};
 
 const MOST_HITS: usize = 10;
 const MOST_CHARS: usize = 200;
@@ -77,34 +76,24 @@ impl Args {
         let project = &console.project()?;
         match self.action {
             Action::Add { id, text, recall, paths } => {
-                let header = NoteHeader {
-                    recall,
-                    paths: patterns(project, &paths)?,
-                    ..NoteHeader::default()
-                };
-                console.tell(Said::Wrote(tasks::add_note(
-                    &Writer::begin(project)?,
-                    &id,
-                    &header,
-                    &text,
-                )?));
+                let paths = patterns(project, &paths)?;
+                let header = NoteHeader { recall, paths, ..NoteHeader::default() };
+                console.tell(Said::Wrote(add_note(&Writer::begin(project)?, &id, &header, &text)?));
             }
             Action::Remove { id } => {
-                console.tell(Said::Removed(tasks::remove_note(&Writer::begin(project)?, &id)?))
+                console.tell(Said::Removed(remove_note(&Writer::begin(project)?, &id)?))
             }
             Action::List { format: Format::Json } => {
-                console.document(json::Notes {
-                    notes: readable_notes(project)?.into_iter().map(Into::into).collect(),
-                })?;
+                let notes = readable_notes(project)?.into_iter().map(Into::into).collect();
+                console.document(json::Notes { notes })?;
             }
             Action::List { format: Format::Text } => {
                 let notes = readable_notes(project)?;
                 for Note { id, header, text, .. } in &notes {
-                    let is_by_path = !header.paths.is_empty() && header.recall != Recall::Always;
-                    let recalled = if is_by_path {
-                        listing(&header.paths, 3)
-                    } else {
-                        header.recall.to_string()
+                    let recalled = match header.paths.is_empty() || header.recall == Recall::Always
+                    {
+                        true => header.recall.to_string(),
+                        false => listing(&header.paths, 3),
                     };
                     console.say(format!("{id} ({recalled}): {}", excerpt(text)));
                 }
@@ -122,12 +111,8 @@ impl Args {
                         console.eprint(&(console.words(Said::NoHits) + "\n"))
                     }
                     Format::Text => hits.iter().for_each(|hit| {
-                        console.say(format!(
-                            "{} ({}): {}",
-                            hit.id,
-                            console.words(hit.kind),
-                            excerpt(&hit.text)
-                        ))
+                        let kind = console.words(hit.kind);
+                        console.say(format!("{} ({kind}): {}", hit.id, excerpt(&hit.text)))
                     }),
                 }
             }

@@ -31,12 +31,9 @@ fn ask(
     let input = Input::<String>::new()
         .with_prompt(console.words(question))
         .default(default.to_owned())
-        .show_default(!default.is_empty());
-    Ok(input
-        .validate_with(|answer: &String| check(answer).map_err(explain))
-        .interact_text()?
-        .trim()
-        .to_owned())
+        .show_default(!default.is_empty())
+        .validate_with(|answer: &String| check(answer).map_err(explain));
+    Ok(input.interact_text()?.trim().to_owned())
 }
 
 fn words(answer: &str) -> Vec<String> {
@@ -63,9 +60,8 @@ pub(super) fn complete_task(
         flags.goal = unless_empty(ask(console, Said::AskGoal, "", anything)?);
     }
     if flags.sources.is_empty() {
-        let edited = uncommitted_work(project, &sides)?
-            .into_iter()
-            .filter(|(_, delta)| delta.after.is_some());
+        let uncommitted = uncommitted_work(project, &sides)?.into_iter();
+        let edited = uncommitted.filter(|(_, delta)| delta.after.is_some());
         let default =
             one_line(&shell_words(edited.take(5).map(|(path, _)| path.seen_from(&repo.cwd))));
         flags.sources = words(&ask(console, Said::AskSources, &default, |answer| {
@@ -73,16 +69,12 @@ pub(super) fn complete_task(
         })?);
     }
     if flags.write.is_empty() && !flags.read_only {
-        flags.write =
-            words(&ask(console, Said::AskWrite, &shell_words(&flags.sources), |answer| {
-                patterns(project, &words(answer)).map(drop)
-            })?);
+        let check = |answer: &str| patterns(project, &words(answer)).map(drop);
+        flags.write = words(&ask(console, Said::AskWrite, &shell_words(&flags.sources), check)?);
     }
     if !has_evidence {
-        let usual = USUAL_TESTS
-            .iter()
-            .find(|(file, _)| repo.disk.has(file))
-            .map_or("", |(_, command)| command);
+        let usual = USUAL_TESTS.iter().find(|(file, _)| repo.disk.has(file));
+        let usual = usual.map_or("", |(_, command)| command);
         flags.verify.extend(unless_empty(ask(console, Said::AskVerify, usual, anything)?));
     }
     if flags.next.is_empty() {
@@ -98,9 +90,7 @@ pub(super) fn reason(console: &Console) -> Result<Option<String>> {
 /// Those of `found` that the person leaves ticked.
 pub(super) fn untick(console: &Console, found: Vec<Asset>) -> Result<Vec<Asset>> {
     let choice = MultiSelect::new().with_prompt(console.words(Said::AskUntick)).report(false);
-    let kept = choice
-        .items_checked(found.iter().map(|asset| (one_line(&asset.to_string()), true)))
-        .interact_opt()?;
-    let kept = kept.ok_or(Problem::NothingSuspended)?;
+    let ticked = found.iter().map(|asset| (one_line(&asset.to_string()), true));
+    let kept = choice.items_checked(ticked).interact_opt()?.ok_or(Problem::NothingSuspended)?;
     Ok(kept.into_iter().filter_map(|at| found.get(at).cloned()).collect())
 }

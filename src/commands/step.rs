@@ -128,23 +128,18 @@ struct StepFlags {
 }
 
 fn read_json(file: &Path) -> Result<Value> {
-    let read = || {
-        if file == Path::new("-") {
-            read_output(std::io::stdin())
-        } else {
-            read_output(outside::open(file)?)
-        }
+    let value = match file == Path::new("-") {
+        true => read_output(std::io::stdin()),
+        false => outside::open(file).and_then(read_output),
     };
-    read().within(|| Problem::NotUsable(file.to_owned()))
+    value.within(|| Problem::NotUsable(file.to_owned()))
 }
 
 impl StepFlags {
     fn apply(self, project: &Project, step: &mut Step) -> Result<()> {
         step.run = self.run.or(step.run.take());
-        let described = Some(std::mem::take(&mut step.goal))
-            .filter(|goal| !goal.is_empty())
-            .or(step.run.clone());
-        step.goal = self.goal.or(described).ok_or(Problem::StepNeedsAGoal)?;
+        let old_goal = Some(step.goal.clone()).filter(|goal| !goal.is_empty());
+        step.goal = self.goal.or(old_goal).or(step.run.clone()).ok_or(Problem::StepNeedsAGoal)?;
         add_new(&mut step.needs, self.needs);
         // An earlier step may be the one that creates a source.
         add_new(&mut step.sources, patterns(project, &self.sources)?);
@@ -160,10 +155,9 @@ impl StepFlags {
 fn remove(step: &mut Step, text: &str) -> Result<()> {
     let before = step.clone();
     step.needs.retain(|need| need.as_str() != text);
-    step.write
-        .iter_mut()
-        .chain([&mut step.sources])
-        .for_each(|patterns| patterns.retain(|pattern| pattern.to_string() != text));
+    for patterns in step.write.iter_mut().chain([&mut step.sources]) {
+        patterns.retain(|pattern| pattern.to_string() != text);
+    }
     step.verify.retain(|command| command != text);
     step.run.take_if(|command| command == text);
     ensure!(*step != before, Problem::NotInTheStep(text.to_owned()));
@@ -172,10 +166,9 @@ fn remove(step: &mut Step, text: &str) -> Result<()> {
 
 impl Args {
     pub fn run(mut self, console: &Console) -> Result<Exit> {
-        let timeout = if let Action::Finish { timeout, .. } = &mut self.action {
-            std::mem::take(timeout)
-        } else {
-            Timeout::default()
+        let timeout = match &mut self.action {
+            Action::Finish { timeout, .. } => std::mem::take(timeout),
+            _ => Timeout::default(),
         };
         with_flow(console, self.task.as_ref(), &timeout, &Progress::new(console, false), |flow| {
             self.action.run(console, flow)
@@ -195,10 +188,8 @@ impl Action {
             }
             Self::Edit { name, flags, remove: removals } => {
                 flow.edit_step(&name, |step| {
-                    removals
-                        .iter()
-                        .try_for_each(|text| remove(step, text))
-                        .and_then(|()| flags.apply(project, step))
+                    removals.iter().try_for_each(|text| remove(step, text))?;
+                    flags.apply(project, step)
                 })?;
                 console.tell(Said::StepChanged(name));
             }
@@ -208,44 +199,30 @@ impl Action {
             }
             Self::Brief { name } => {
                 let plan = flow.runs.plan()?;
-                console.print(&flow.step_brief(
-                    &plan,
-                    plan.get(&name)?,
-                    &*project.disk_records()?,
-                )?);
+                let planned = plan.get(&name)?;
+                console.print(&flow.step_brief(&plan, planned, &*project.disk_records()?)?);
             }
             Self::Finish { name, output, artifacts, .. } => {
-                let artifacts = Some(
-                    patterns(project, &artifacts)?
-                        .iter()
-                        .map(|artifact| artifact.path().clone())
-                        .collect(),
-                );
-                let finish = Finish {
-                    output: output.as_deref().map_or(Ok(json!({})), read_json)?,
-                    artifacts,
-                };
-                if let Some(failure) = flow.finish_step(&name, finish)? {
+                let artifacts = patterns(project, &artifacts)?;
+                let artifacts = Some(artifacts.iter().map(|typed| typed.path().clone()).collect());
+                let output = output.as_deref().map_or(Ok(json!({})), read_json)?;
+                if let Some(failure) = flow.finish_step(&name, Finish { output, artifacts })? {
                     console.tell(Said::StepNotFinished(failure, name));
                     return Ok(Exit::Findings);
                 }
-                let plan = flow.runs.plan()?;
-                let next = plan
-                    .unfinished()
-                    .next()
-                    .map_or(format!("handoff verify {task} && handoff done {task}"), |next| {
-                        flow.step_command("brief", &next.name)
-                    });
+                let next = match flow.runs.plan()?.unfinished().next() {
+                    Some(next) => flow.step_command("brief", &next.name),
+                    None => format!("handoff verify {task} && handoff done {task}"),
+                };
                 console.tell(Said::StepFinished(name, next));
             }
-            Self::List { format: Format::Text } => {
-                console.print(&report::steps_text(&flow.runs.plan()?, flow.language))
-            }
-            Self::List { format: Format::Mermaid } => {
-                console.print(&report::steps_mermaid(&flow.runs.plan()?))
-            }
-            Self::List { format: Format::Json } => {
-                console.document(report::steps_json(&flow.runs.plan()?))?
+            Self::List { format } => {
+                let plan = flow.runs.plan()?;
+                match format {
+                    Format::Text => console.print(&report::steps_text(&plan, flow.language)),
+                    Format::Mermaid => console.print(&report::steps_mermaid(&plan)),
+                    Format::Json => console.document(report::steps_json(&plan))?,
+                }
             }
             Self::Rewind { name, files } => {
                 let rewound = flow.rewind(&name, files)?;

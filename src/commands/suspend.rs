@@ -7,7 +7,7 @@ use super::{Console, Exit, not_blank, questions};
 use crate::check::judge_protection;
 use crate::code::is_test_path;
 use crate::contract::text::{add_new, texts};
-use crate::contract::{Asset, Id, Message, Remedy, STATE_DIR};
+use crate::contract::{Asset, Id, Message, Remedy, STATE_DIR, SchemaName};
 use crate::preserve::{
     Suspended, Suspension, named_for, relatives, schema_of, select, suspend, typed_assets,
 };
@@ -64,21 +64,16 @@ impl Args {
         if !self.words.is_empty() || self.dry_run {
             let now = project.working()?.after;
             now.records.all_readable()?;
-            assets = assets
-                .iter()
-                .map(|asset| Ok(select(project, asset, &now)?.0))
-                .collect::<Result<_>>()?;
+            for asset in &mut assets {
+                *asset = select(project, asset, &now)?.0;
+            }
             for word in &self.words {
-                let (found, unread) = named_for(project, word, &now)?;
+                let (mut found, unread) = named_for(project, word, &now)?;
                 unread.into_iter().for_each(|why| console.warn(why));
-                add_new(
-                    &mut assets,
-                    if console.can_ask() && !self.dry_run {
-                        questions::untick(console, found)?
-                    } else {
-                        found
-                    },
-                );
+                if console.can_ask() && !self.dry_run {
+                    found = questions::untick(console, found)?;
+                }
+                add_new(&mut assets, found);
             }
         }
         if self.dry_run {
@@ -114,29 +109,26 @@ impl Args {
         let most = if self.words.is_empty() { MOST_SHOWN } else { usize::MAX };
         for asset in taken.iter().take(most) {
             let is_many = matches!(asset, Asset::Path(pattern) if pattern.is_directory() || pattern.is_glob());
-            console.say(format!(
-                "  {}",
-                console.words(Said::Asset(
-                    asset.clone(),
-                    is_many.then(|| list.pins_of(asset).count())
-                ))
-            ));
+            tell_indented(
+                console,
+                Said::Asset(asset.clone(), is_many.then(|| list.pins_of(asset).count())),
+            );
         }
         if taken.len() > most {
-            console.say(format!("  {}", console.words(Said::More(taken.len() - most))));
+            tell_indented(console, Said::More(taken.len() - most));
         }
         if self.words.is_empty() {
             warn_of_unknown_schema(console, project, taken)?;
         }
         if !newly_pinned.is_empty() {
-            advise(console, project, id, &suspended, &sides.after, self.words.is_empty())?;
+            tell_of_schema_and_wiring(console, project, &suspended)?;
+            if self.words.is_empty() {
+                offer_relatives(console, project, id, &suspended, &sides.after)?;
+            }
             let mut uncommitted = Vec::new();
             for file in newly_pinned {
-                uncommitted.extend(
-                    (project.repo.entry(&sides.before.snapshot, file)?
-                        != list.pins.get(file).copied())
-                    .then_some(file),
-                );
+                let committed = project.repo.entry(&sides.before.snapshot, file)?;
+                uncommitted.extend((committed != list.pins.get(file).copied()).then_some(file));
             }
             for file in project.repo.ignored(&uncommitted) {
                 console.warn(Said::PinnedButIgnored(file));
@@ -147,64 +139,60 @@ impl Args {
     }
 }
 
+fn tell_indented(console: &Console, said: Said) {
+    console.say(format!("  {}", console.words(said)));
+}
+
 /// Not refused, since the schema may be kept outside this repository.
 fn warn_of_unknown_schema(console: &Console, project: &Project, taken: &[Asset]) -> Result<()> {
     for asset in taken {
         let Asset::Schema(name) = asset else { continue };
         let word = name.column.as_ref().unwrap_or(&name.table);
-        if project
-            .repo
-            .files_mentioning(std::slice::from_ref(word))?
-            .iter()
-            .all(|file| file.is_under(STATE_DIR))
-        {
+        let mentioning = project.repo.files_mentioning(std::slice::from_ref(word))?;
+        if mentioning.iter().all(|file| file.is_under(STATE_DIR)) {
             console.warn(Said::NeverMentioned(word.clone(), asset.clone()));
         }
     }
     Ok(())
 }
 
-fn advise(
+fn tell_of_schema_and_wiring(console: &Console, project: &Project, done: &Suspended) -> Result<()> {
+    let schema = schema_of(project, &done.list)?;
+    let is_implied = |name: &&SchemaName| {
+        let table = SchemaName { table: name.table.clone(), column: None };
+        !done.list.assets.contains(&Asset::Schema((*name).clone()))
+            && (name.column.is_none() || !schema.contains(&table))
+    };
+    let implied = texts(schema.iter().filter(is_implied));
+    if !implied.is_empty() {
+        console.tell(Said::AlsoProtected(implied));
+    }
+    let wiring = texts(done.importers.iter().filter(|path| !is_test_path(path.as_str())));
+    if !wiring.is_empty() {
+        console.tell(Said::StillImported(wiring));
+    }
+    Ok(())
+}
+
+/// Names what was left off the list, with the command that adds it.
+fn offer_relatives(
     console: &Console,
     project: &Project,
     id: &Id,
-    suspended: &Suspended,
+    done: &Suspended,
     now: &State,
-    look_for_relatives: bool,
 ) -> Result<()> {
-    let list = &suspended.list;
-    let schema = schema_of(project, list)?;
-    let implied =
-        schema.iter().filter(|name| !list.assets.contains(&Asset::Schema((*name).clone())));
-    let implied: Vec<_> = implied
-        .filter(|name| {
-            name.column.is_none()
-                || !schema.iter().any(|table| table.column.is_none() && table.table == name.table)
-        })
-        .collect();
-    if !implied.is_empty() {
-        console.tell(Said::AlsoProtected(texts(implied)));
+    let left_off = relatives(project, id, &done.list, &done.importers, now)?;
+    if left_off.is_empty() {
+        return Ok(());
     }
-    let wiring: Vec<_> =
-        suspended.importers.iter().filter(|path| !is_test_path(path.as_str())).collect();
-    if !wiring.is_empty() {
-        console.tell(Said::StillImported(texts(wiring)));
+    console.tell(Said::LeftOff);
+    let mut assets = Vec::new();
+    for (path, why) in left_off.iter().take(MOST_SHOWN) {
+        console.say(format!("  {path} ({})", why.words(console.language())));
+        assets.push(Asset::file(path));
     }
-    let left_off = if look_for_relatives {
-        relatives(project, id, list, &suspended.importers, now)?
-    } else {
-        Vec::new()
-    };
-    if !left_off.is_empty() {
-        console.tell(Said::LeftOff);
-        left_off.iter().take(MOST_SHOWN).for_each(|relative| {
-            console.say(format!("  {} ({})", relative.path, relative.why.words(console.language())))
-        });
-        let assets =
-            left_off.iter().take(MOST_SHOWN).map(|relative| Asset::file(&relative.path)).collect();
-        let command =
-            Remedy::Suspend { list: id.clone(), assets, stage: None }.command(&project.repo.cwd);
-        console.say(format!("  {}", console.words(Said::ToAddThem(command))));
-    }
+    let remedy = Remedy::Suspend { list: id.clone(), assets, stage: None };
+    tell_indented(console, Said::ToAddThem(remedy.command(&project.repo.cwd)));
     Ok(())
 }

@@ -72,25 +72,18 @@ impl TaskFlags {
         let commands = self.verify.into_iter().map(|run| Evidence { run: Some(run), expect: None });
         let manual =
             self.expect.into_iter().map(|expect| Evidence { run: None, expect: Some(expect) });
+        let objective = self.goal.unwrap_or_default();
+        let write = (self.read_only || !write.is_empty()).then_some(write);
+        let add_paragraph = |text: String, more| format!("{}\n\n{more}", text.trim_end());
         Ok(Task {
-            goal: Goal {
-                objective: self.goal.unwrap_or_default(),
-                authorized: self.allow,
-                forbidden: self.forbid,
-            },
+            goal: Goal { objective, authorized: self.allow, forbidden: self.forbid },
             decisions: self.decisions.into_iter().map(decision).collect(),
             sources,
             progress: Progress { done: self.done, remaining: self.next, blocked: self.blocked },
-            boundaries: Boundaries {
-                write: (self.read_only || !write.is_empty()).then_some(write),
-                others: self.others,
-            },
+            boundaries: Boundaries { write, others: self.others },
             evidence: commands.chain(manual).collect(),
             review: self.review,
-            context: self
-                .context
-                .into_iter()
-                .reduce(|text, more| format!("{}\n\n{more}", text.trim_end())),
+            context: self.context.into_iter().reduce(add_paragraph),
             ..Task::default()
         })
     }

@@ -18,9 +18,8 @@ pub fn named_for(project: &Project, word: &str, now: &State) -> Result<(Vec<Asse
     let whole = AssetSet::new(&named_files);
 
     let (mut definitions, mut schema, mut unread) = (Vec::new(), Vec::new(), Vec::new());
-    let likely = files
-        .keys()
-        .find(|path| whole.covers_file(path) && code::language_name(path.as_str()).is_some());
+    let is_source = |path: &RepoPath| code::language_name(path.as_str()).is_some();
+    let likely = files.keys().find(|path| whole.covers_file(path) && is_source(path));
     let mentioning = std::thread::scope(|scope| {
         // Compiling a language's query takes as long as the search, so the feature's own is compiled meanwhile.
         scope.spawn(|| likely.map(|path| code::outline(path.as_str(), b"\n")));
@@ -28,7 +27,7 @@ pub fn named_for(project: &Project, word: &str, now: &State) -> Result<(Vec<Asse
     })?;
     for path in mentioning {
         let holds_schema = code::may_hold_schema(path.as_str());
-        let is_shared = code::language_name(path.as_str()).is_some() && !whole.covers_file(&path);
+        let is_shared = is_source(&path) && !whole.covers_file(&path);
         let entry = files.get(&path).copied().filter(|entry| entry.mode.is_regular());
         if entry.is_none() || !holds_schema && !is_shared {
             continue;
@@ -63,11 +62,8 @@ impl<'a> Word<'a> {
     fn new(typed: &'a str) -> Result<Self> {
         let snake = typed.to_snake_case();
         let longest = snake.split('_').max_by_key(|part| part.len()).unwrap_or_default();
-        let stem = ["ies", "es", "s", "y"]
-            .iter()
-            .find_map(|ending| longest.strip_suffix(ending))
-            .filter(|stem| stem.len() >= 3)
-            .unwrap_or(longest);
+        let stem = ["ies", "es", "s", "y"].iter().find_map(|ending| longest.strip_suffix(ending));
+        let stem = stem.filter(|stem| stem.len() >= 3).unwrap_or(longest);
         if stem.is_empty() {
             bail!(Problem::NotAWord(typed.to_owned()));
         }
@@ -81,9 +77,8 @@ impl<'a> Word<'a> {
     /// For each file, the outermost part of its path that is named for the word.
     fn paths<'p>(&self, files: impl Iterator<Item = &'p RepoPath>) -> Result<Vec<Asset>> {
         let mut assets = Vec::new();
-        for path in files.filter(|path| {
-            !path.is_under(STATE_DIR) && path.as_str().to_lowercase().contains(&self.stem)
-        }) {
+        let has_stem = |path: &RepoPath| path.as_str().to_lowercase().contains(&self.stem);
+        for path in files.filter(|path| !path.is_under(STATE_DIR) && has_stem(path)) {
             let is_named = |part: &&str| self.names(part.rsplit('/').next().unwrap_or_default());
             let Some(outermost) = path.ancestors().filter(is_named).last() else { continue };
             let named: RepoPath = outermost.parse()?;
@@ -100,9 +95,8 @@ impl<'a> Word<'a> {
             let is_table_named = self.names(&item.table);
             item.column.as_deref().map_or(is_table_named, |it| self.names(it) && !is_table_named)
         });
-        named
-            .map(|item| Asset::Schema(SchemaName { table: item.table, column: item.column }))
-            .collect()
+        let names = named.map(|item| SchemaName { table: item.table, column: item.column });
+        names.map(Asset::Schema).collect()
     }
 
     /// A definition that is taken stands for those inside it.
@@ -116,11 +110,10 @@ impl<'a> Word<'a> {
             let around = std::iter::successors(parent(definition), |inner| parent(inner));
             is_named(definition) && !around.take(64).any(is_named)
         });
+        let asset =
+            |it: &Definition| Asset::Definition { file: path.clone(), name: it.name.clone() };
         let mut assets = Vec::new();
-        add_new(
-            &mut assets,
-            taken.map(|it| Asset::Definition { file: path.clone(), name: it.name.clone() }),
-        );
+        add_new(&mut assets, taken.map(asset));
         assets
     }
 }

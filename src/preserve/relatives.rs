@@ -5,44 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use heck::ToSnakeCase;
 
+use super::release::created_by;
 use crate::code::{self, Resolver};
-use crate::contract::{Asset, AssetSet, Id, List, RepoPath, STATE_DIR, messages};
+use crate::contract::{Asset, AssetSet, Id, List, RepoPath, STATE_DIR, SchemaName, messages};
 use crate::project::{Files, Project, State};
 
 /// Past this many files the search is cut short; it only gives advice, and must not hold `suspend` up.
 const MAX_FILES: usize = 500;
 
-const COMMON_WORDS: [&str; 24] = [
-    "index",
-    "main",
-    "test",
-    "tests",
-    "spec",
-    "util",
-    "utils",
-    "types",
-    "service",
-    "services",
-    "model",
-    "models",
-    "view",
-    "page",
-    "init",
-    "create",
-    "update",
-    "migration",
-    "schema",
-    "config",
-    "helper",
-    "common",
-    "feature",
-    "base",
-];
-
-pub struct Relative {
-    pub path: RepoPath,
-    pub why: Relation,
-}
+const COMMON_WORDS: &str = "index main test tests spec util utils types service services model \
+    models view page init create update migration schema config helper common feature base";
 
 messages! {
     /// How a file is connected to the feature.
@@ -58,6 +30,10 @@ fn is_source(path: &&RepoPath) -> bool {
     code::language_name(path.as_str()).is_some()
 }
 
+fn is_test(path: &RepoPath) -> bool {
+    code::is_test_path(path.as_str())
+}
+
 /// For each file that imports any of `targets`, those that it imports. `wanted` can narrow it by the names taken.
 fn users(
     project: &Project,
@@ -65,27 +41,18 @@ fn users(
     now: &State,
     wanted: impl Fn(&RepoPath, &[String]) -> bool,
 ) -> Result<BTreeMap<RepoPath, Vec<RepoPath>>> {
+    let repo = &project.repo;
     let hints: BTreeSet<String> =
         targets.iter().flat_map(|target| code::import_hints(target.as_str())).collect();
-    let files = Files::new(&project.repo, &now.snapshot);
+    let mentioning = repo.files_mentioning(&Vec::from_iter(hints))?;
+    let files = Files::new(repo, &now.snapshot);
     let (resolver, mut users) = (Resolver::new(&files), BTreeMap::<_, Vec<_>>::new());
-    for path in project
-        .repo
-        .files_mentioning(&Vec::from_iter(hints))?
-        .iter()
-        .filter(is_source)
-        .take(MAX_FILES * 4)
-    {
-        let Some(source) = project.repo.file_bytes(project.repo.entry(&now.snapshot, path)?)?
-        else {
-            continue;
-        };
-        for (import, named) in files.imports(&resolver, path, &source)? {
-            for target in named
-                .into_iter()
-                .filter(|target| targets.contains(&target) && wanted(target, import.names()))
-            {
-                users.entry(path.clone()).or_default().push(target);
+    for path in mentioning.iter().filter(is_source).take(MAX_FILES * 4) {
+        let Some(source) = repo.file_bytes(repo.entry(&now.snapshot, path)?)? else { continue };
+        for (import, mut named) in files.imports(&resolver, path, &source)? {
+            named.retain(|target| targets.contains(&target) && wanted(target, import.names()));
+            if !named.is_empty() {
+                users.entry(path.clone()).or_default().extend(named);
             }
         }
     }
@@ -105,10 +72,27 @@ pub(super) fn importers(
         whole.covers_file(target) || list.assets.iter().any(named)
     };
     let targets: Vec<_> = pinned.iter().filter(is_source).take(MAX_FILES).collect();
-    Ok(users(project, &targets, now, is_paused)?
-        .into_keys()
-        .filter(|path| !whole.covers_file(path))
-        .collect())
+    let users = users(project, &targets, now, is_paused)?;
+    Ok(users.into_keys().filter(|path| !whole.covers_file(path)).collect())
+}
+
+/// The files off the list that the paused code imports, and that nothing else does but tests.
+fn used_only_by(project: &Project, list: &List, now: &State) -> Result<BTreeSet<RepoPath>> {
+    let (whole, files) = (AssetSet::new(&list.assets), Files::new(&project.repo, &now.snapshot));
+    let (resolver, mut used) = (Resolver::new(&files), BTreeSet::new());
+    let paused = list.pins.iter().filter(|(path, _)| is_source(path) && whole.covers_file(path));
+    for (path, pin) in paused.take(MAX_FILES).filter(|(path, _)| !is_test(path)) {
+        let Some(source) = project.repo.file_bytes(Some(*pin))? else { continue };
+        used.extend(
+            files.imports(&resolver, path, &source)?.into_iter().flat_map(|(_, named)| named),
+        );
+    }
+    used.retain(|path| !list.pins.contains_key(path));
+    let targets: Vec<_> = used.iter().take(MAX_FILES).collect();
+    let mut users = users(project, &targets, now, |_, _| true)?;
+    users.retain(|user, _| !whole.covers_file(user) && !is_test(user));
+    let shared = users.into_values().flatten().collect();
+    Ok(used.difference(&shared).cloned().collect())
 }
 
 /// The tests, migrations and files that belong to the paused code and were left off.
@@ -118,77 +102,34 @@ pub fn relatives(
     list: &List,
     importers: &[RepoPath],
     now: &State,
-) -> Result<Vec<Relative>> {
+) -> Result<BTreeMap<RepoPath, Relation>> {
     let repo = &project.repo;
-    let whole = AssetSet::new(&list.assets);
-    let tests = importers.iter().filter(|path| code::is_test_path(path.as_str()));
+    let tests = importers.iter().filter(|path| is_test(path));
     let mut found: BTreeMap<_, _> = tests.map(|path| (path.clone(), Relation::Tests)).collect();
-
-    let files = Files::new(repo, &now.snapshot);
-    let (resolver, mut used) = (Resolver::new(&files), BTreeSet::new());
-    for (path, pin) in list
-        .pins
-        .iter()
-        .filter(|(path, _)| is_source(path) && whole.covers_file(path))
-        .take(MAX_FILES)
-    {
-        let Some(source) =
-            repo.file_bytes(Some(*pin))?.filter(|_| !code::is_test_path(path.as_str()))
-        else {
-            continue;
-        };
-        used.extend(
-            files
-                .imports(&resolver, path, &source)?
-                .into_iter()
-                .flat_map(|(_, named)| named)
-                .filter(|path| !list.pins.contains_key(path)),
-        );
-    }
-    let users = users(project, &used.iter().take(MAX_FILES).collect::<Vec<_>>(), now, |_, _| true)?;
-    let outsiders = users
-        .iter()
-        .filter(|(user, _)| !whole.covers_file(user) && !code::is_test_path(user.as_str()));
-    let shared: BTreeSet<&RepoPath> = outsiders.flat_map(|(_, targets)| targets).collect();
-    found.extend(
-        used.iter()
-            .filter(|path| !shared.contains(path))
-            .map(|path| (path.clone(), Relation::UsedOnlyByIt)),
-    );
+    let used = used_only_by(project, list, now)?;
+    found.extend(used.into_iter().map(|path| (path, Relation::UsedOnlyByIt)));
 
     let words = feature_words(id, list);
     let is_named = |name: &str| words.iter().any(|word| code::is_named_for(name, word));
-    let mentioning = repo.files_mentioning(&words)?;
-    for path in mentioning
-        .iter()
-        .filter(|path| !list.pins.contains_key(*path) && !path.is_under(STATE_DIR))
-        .take(MAX_FILES * 4)
-    {
-        if code::is_test_path(path.as_str()) && is_named(path.name()) {
-            found.entry(path.clone()).or_insert(Relation::NamedTest);
+    let is_other = |path: &RepoPath| !list.pins.contains_key(path) && !path.is_under(STATE_DIR);
+    for path in repo.files_mentioning(&words)?.into_iter().filter(is_other).take(MAX_FILES * 4) {
+        if is_test(&path) && is_named(path.name()) {
+            found.entry(path).or_insert(Relation::NamedTest);
         } else if code::may_hold_schema(path.as_str()) {
-            let created = repo
-                .file_bytes(repo.entry(&now.snapshot, path)?)?
-                .map(|bytes| code::schema_created(path.as_str(), &bytes));
-            let mut created = created.into_iter().flatten();
-            if created.any(|item| {
-                is_named(path.name())
-                    || is_named(&item.table)
-                    || item.column.as_deref().is_some_and(is_named)
-            }) {
-                found.insert(path.clone(), Relation::NamedSchema);
+            let is_its = |SchemaName { table, column }: &SchemaName| {
+                is_named(path.name()) || is_named(table) || column.as_deref().is_some_and(is_named)
+            };
+            if created_by(project, &path, repo.entry(&now.snapshot, &path)?)?.iter().any(is_its) {
+                found.insert(path, Relation::NamedSchema);
             }
         }
     }
-    let listed_elsewhere = |path: &RepoPath| {
+    let is_listed = |path: &RepoPath| {
         list.pins.contains_key(path)
             || now.records.live_lists().any(|other| other.pins.contains_key(path))
     };
-    Ok(found
-        .into_iter()
-        .filter(|(path, _)| !listed_elsewhere(path) && !project.is_loose_secret(path))
-        .map(|(path, why)| Relative { path, why })
-        .collect())
+    found.retain(|path, _| !is_listed(path) && !project.is_loose_secret(path));
+    Ok(found)
 }
 
 /// The words that the feature goes by: those of its id, and the first telling one of each asset's name.
@@ -196,7 +137,9 @@ pub fn feature_words(id: &Id, list: &List) -> Vec<String> {
     let telling = |name: &str| -> Vec<String> {
         let words = name.split('.').next().unwrap_or_default().to_snake_case();
         let is_telling = |word: &&str| {
-            word.len() >= 4 && word.chars().all(char::is_alphabetic) && !COMMON_WORDS.contains(word)
+            word.len() >= 4
+                && word.chars().all(char::is_alphabetic)
+                && !COMMON_WORDS.split(' ').any(|common| common == *word)
         };
         words.split('_').filter(is_telling).map(str::to_owned).collect()
     };

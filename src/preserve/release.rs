@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use crate::code;
 use crate::contract::text::{add_new, nearest, texts};
 use crate::contract::{
-    Action, Asset, AssetSet, List, ListState, Pins, Problem, SchemaName, Target,
+    Action, Asset, AssetSet, Entry, List, ListState, Pins, Problem, RepoPath, SchemaName, Target,
 };
 use crate::project::{Owner, Project, Stored, Writer};
 
@@ -23,17 +23,14 @@ pub fn release(
         bail!(Problem::AlreadyReleased(old.id.clone(), old.path.clone()));
     }
     let mut event = old.next_event(Action::Release, &writer.signature()?, why);
-    let mut list = old.record.clone();
+    let (project, mut list) = (writer.project, old.record.clone());
     if !assets.is_empty() {
         // What stays of a folder without pins has to be pinned, or the folder would go on covering the part released.
         for asset in old.unpinned() {
-            list.pins
-                .extend(writer.project.files_of(asset, &writer.project.repo.head_snapshot()?)?);
+            list.pins.extend(project.files_of(asset, &project.repo.head_snapshot()?)?);
         }
-        event.assets = assets
-            .iter()
-            .map(|asset| as_listed(writer, old, &list, asset))
-            .collect::<Result<_>>()?;
+        let listed = assets.iter().map(|asset| as_listed(writer, old, &list, asset));
+        event.assets = listed.collect::<Result<_>>()?;
         let (named, was) = (AssetSet::new(&event.assets), list.clone());
         list.pins.retain(|path, _| !named.covers_file(path));
         let is_released = |asset: &&Asset| match asset {
@@ -109,20 +106,21 @@ pub fn schema_of(project: &Project, list: &List) -> Result<Vec<SchemaName>> {
         match target {
             Target::Schema(name) => add_new(&mut names, [name]),
             Target::File(path) if code::may_hold_schema(path.as_str()) => {
-                let created = project
-                    .repo
-                    .file_bytes(hold.pin)?
-                    .map(|bytes| code::schema_created(path.as_str(), &bytes));
-                add_new(
-                    &mut names,
-                    created
-                        .into_iter()
-                        .flatten()
-                        .map(|item| SchemaName { table: item.table, column: item.column }),
-                );
+                add_new(&mut names, created_by(project, &path, hold.pin)?)
             }
             _ => {}
         }
     }
     Ok(names)
+}
+
+/// The tables and columns that one version of a migration creates.
+pub(super) fn created_by(
+    project: &Project,
+    path: &RepoPath,
+    version: Option<Entry>,
+) -> Result<Vec<SchemaName>> {
+    let Some(bytes) = project.repo.file_bytes(version)? else { return Ok(Vec::new()) };
+    let created = code::schema_created(path.as_str(), &bytes).into_iter();
+    Ok(created.map(|item| SchemaName { table: item.table, column: item.column }).collect())
 }
