@@ -42,20 +42,15 @@ impl Asset {
             if name.trim().is_empty() {
                 return Err(Problem::NoNameAfterColons(text.to_owned()));
             }
-            return Ok(Self::Definition {
-                file: locate(file.trim_end())?.path().clone(),
-                name: name.trim().to_owned(),
-            });
+            let file = locate(file.trim_end())?.path().clone();
+            return Ok(Self::Definition { file, name: name.trim().to_owned() });
         }
         let lower = text.to_lowercase();
         let (kind, name) = lower.split_once(':').unwrap_or_default();
-        let mut parts =
-            name.rsplit('.').map(|part| part.trim().trim_matches(['"', '`']).to_owned());
-        let mut part = |form| {
-            parts
-                .next()
-                .filter(|part| !part.is_empty())
-                .ok_or_else(|| Problem::NotOfTheForm(text.to_owned(), form))
+        let mut parts = name.rsplit('.').map(|part| part.trim().trim_matches(['"', '`']));
+        let mut part = |form| match parts.next() {
+            None | Some("") => Err(Problem::NotOfTheForm(text.to_owned(), form)),
+            Some(part) => Ok(part.to_owned()),
         };
         match kind {
             "table" => Ok(Self::Schema(SchemaName { table: part("table:NAME")?, column: None })),
@@ -103,9 +98,8 @@ impl Asset {
         let escaped = |path: String| {
             let is_schema =
                 ["table:", "column:"].iter().any(|kind| path.to_lowercase().starts_with(kind));
-            format!("{}{path}", if is_schema { "./" } else { "" })
-                .replace("::", ":\\:")
-                .replace("::", ":\\:")
+            let path = if is_schema { format!("./{path}") } else { path };
+            path.replace("::", ":\\:").replace("::", ":\\:")
         };
         match self {
             Self::Path(pattern) => escaped(pattern.seen_from(from)),

@@ -40,45 +40,32 @@ impl List {
             let mut holds = version.holds(&Pins::new());
             version.replay(&mut holds, &history);
             let surviving: HashSet<Asset> = holds.keys().map(Target::to_asset).collect();
-            assets.extend(
-                version
-                    .assets
-                    .iter()
-                    .filter(|asset| surviving.contains(*asset) && listed.insert(*asset))
-                    .cloned(),
-            );
+            let kept = version.assets.iter().filter(|asset| surviving.contains(*asset));
+            assets.extend(kept.filter(|asset| listed.insert(*asset)).cloned());
             for (target, hold) in holds {
                 let repinned = version.repins_shared_file(&target, hold);
                 let known = held.entry(target).or_insert(hold);
-                *known = Hold {
-                    level: known.level.max(hold.level),
-                    pin: known.pin.filter(|_| !repinned).or(hold.pin),
-                };
+                known.level = known.level.max(hold.level);
+                known.pin = known.pin.filter(|_| !repinned).or(hold.pin);
             }
         }
         let mut united = (*versions.last()?).clone();
         united.history = history.into_iter().cloned().collect();
         let Some(level) = held.values().map(|hold| hold.level).max() else {
-            let was_released = united.history.iter().any(|event| event.action == Action::Release);
-            return Some(Self {
-                state: if was_released { ListState::Released } else { united.state },
-                ..united
-            });
+            if united.history.iter().any(|event| event.action == Action::Release) {
+                united.state = ListState::Released;
+            }
+            return Some(united);
         };
         let usual =
             if level == Level::ReadOnly { ListState::Suspended } else { ListState::Resumed };
-        united.state = versions
-            .iter()
-            .rev()
-            .map(|version| version.state)
-            .find(|state| state.level() == Some(level))
-            .unwrap_or(usual);
+        let mut states = versions.iter().map(|version| version.state);
+        united.state = states.rfind(|state| state.level() == Some(level)).unwrap_or(usual);
         united.reason = versions.iter().rev().find_map(|version| version.reason.clone());
         united.assets = assets;
-        united.pins = held
-            .iter()
-            .filter_map(|(target, hold)| Some((target.file()?.clone(), hold.pin?)))
-            .collect();
+        let pins =
+            held.iter().filter_map(|(target, hold)| Some((target.file()?.clone(), hold.pin?)));
+        united.pins = pins.collect();
         Some(united)
     }
 
@@ -103,9 +90,8 @@ impl List {
     /// Suspending more of a shared file re-pins it. That one change still judges the older definitions by the older pin.
     pub fn repins_shared_file(&self, target: &Target, now: Hold) -> bool {
         let (Target::Definition { file, .. }, Some(pin)) = (target, now.pin) else { return false };
-        self.history
-            .iter()
-            .any(|event| event.action == Action::Suspend && event.pins.get(file) == Some(&pin))
+        let mut suspensions = self.history.iter().filter(|event| event.action == Action::Suspend);
+        suspensions.any(|event| event.pins.get(file) == Some(&pin))
     }
 
     /// Applies to `holds` those of `counted` (in the order they happened) that this version lacks.

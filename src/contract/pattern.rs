@@ -29,8 +29,8 @@ impl Pattern {
         let spelled = alternatives(path.as_str())
             .filter(|all| all.len() > 1 || path.as_str().contains(['*', '?']));
         let glob = |text: &String| {
-            glob::Pattern::new(&text.split('/').map(glob_segment).collect::<Vec<_>>().join("/"))
-                .ok()
+            let segments: Vec<_> = text.split('/').map(glob_segment).collect();
+            glob::Pattern::new(&segments.join("/")).ok()
         };
         Self { globs: spelled.iter().flatten().filter_map(glob).collect(), directory, path }
     }
@@ -66,13 +66,9 @@ impl Pattern {
         let matches = |glob: &glob::Pattern| {
             // A matched directory covers all below it, but `dir/*` would then mean the same as `dir/**`.
             let is_one_level = glob.as_str().rsplit('/').next() == Some("*") && !self.directory;
-            let candidates = file
-                .ancestors()
-                .skip(usize::from(self.directory))
-                .take(if is_one_level { 1 } else { usize::MAX });
-            candidates
-                .filter(|path| !path.is_empty())
-                .any(|path| glob.matches_with(path, WITHIN_SEGMENTS))
+            let most = if is_one_level { 1 } else { usize::MAX };
+            let mut candidates = file.ancestors().skip(usize::from(self.directory)).take(most);
+            candidates.any(|path| !path.is_empty() && glob.matches_with(path, WITHIN_SEGMENTS))
         };
         file.is_under(self.path.as_str()) || self.globs.iter().any(matches)
     }
@@ -89,19 +85,14 @@ fn alternatives(text: &str) -> Option<Vec<String>> {
     while let Some(text) = pending.pop() {
         let innermost = text.match_indices('}').find_map(|(close, _)| {
             let (head, inside) = text.get(..close)?.rsplit_once('{')?;
-            (inside.contains(',') && !inside.contains('}')).then_some((
-                head,
-                inside,
-                text.get(close + 1..)?,
-            ))
+            let tail = text.get(close + 1..)?;
+            (inside.contains(',') && !inside.contains('}')).then_some((head, inside, tail))
         });
         match innermost {
-            Some((head, inside, tail)) => pending.extend(
-                inside
-                    .split(',')
-                    .take(MAX_ALTERNATIVES + 1)
-                    .map(|one| format!("{head}{one}{tail}")),
-            ),
+            Some((head, inside, tail)) => {
+                let choices = inside.split(',').take(MAX_ALTERNATIVES + 1);
+                pending.extend(choices.map(|one| format!("{head}{one}{tail}")));
+            }
             None => done.push(text),
         }
         if done.len() + pending.len() > MAX_ALTERNATIVES {

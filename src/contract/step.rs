@@ -95,11 +95,8 @@ impl Plan {
         let names: BTreeSet<&Id> = steps.iter().map(|(name, ..)| name).collect();
         for (name, step, _) in &steps {
             if let Some(need) = step.needs.iter().find(|need| !names.contains(need)) {
-                return Err(Problem::UnknownNeed(
-                    name.clone(),
-                    need.clone(),
-                    nearest(need.as_str(), texts(&names)),
-                ));
+                let meant = nearest(need.as_str(), texts(&names));
+                return Err(Problem::UnknownNeed(name.clone(), need.clone(), meant));
             }
         }
         steps.sort_by(|a, b| (a.1.order, &a.0).cmp(&(b.1.order, &b.0)));
@@ -109,11 +106,8 @@ impl Plan {
             .position(|(_, step, _)| step.needs.iter().all(|need| finished.contains_key(need)))
         {
             let (name, step, progress) = steps.remove(next);
-            let inputs: Option<BTreeMap<Id, u64>> = step
-                .needs
-                .iter()
-                .map(|need| Some((need.clone(), (*finished.get(need)?)?)))
-                .collect();
+            let input = |need: &Id| Some((need.clone(), (*finished.get(need)?)?));
+            let inputs: Option<BTreeMap<Id, u64>> = step.needs.iter().map(input).collect();
             let state = match (&inputs, &progress.checkpoint) {
                 (Some(inputs), Some(checkpoint)) if *inputs == checkpoint.needs => StepState::Done,
                 (Some(_), _) if progress.failure.is_some() => StepState::Failed,
@@ -122,10 +116,8 @@ impl Plan {
                 (None, None) => StepState::Pending,
             };
             let planned = PlannedStep { name, step, progress, state };
-            finished.insert(
-                planned.name.clone(),
-                planned.finished().map(|checkpoint| checkpoint.number),
-            );
+            let number = planned.finished().map(|checkpoint| checkpoint.number);
+            finished.insert(planned.name.clone(), number);
             plan.push(planned);
         }
         if steps.is_empty() {
@@ -140,35 +132,28 @@ impl Plan {
 
     pub fn get(&self, name: &Id) -> Result<&PlannedStep, Problem> {
         let meant = || nearest(name.as_str(), texts(self.0.iter().map(|planned| &planned.name)));
-        self.0
-            .iter()
-            .find(|planned| planned.name == *name)
-            .ok_or_else(|| Problem::NoSuchStep(name.clone(), meant()))
+        let found = self.0.iter().find(|planned| planned.name == *name);
+        found.ok_or_else(|| Problem::NoSuchStep(name.clone(), meant()))
     }
 
     /// This plan with one step set, or for `None` removed.
     pub fn with(&self, name: &Id, step: Option<Step>) -> Result<Self, Problem> {
-        let others = self
-            .0
-            .iter()
-            .filter(|planned| planned.name != *name)
-            .cloned()
-            .map(|planned| (planned.name, planned.step, planned.progress));
-        Self::new(
-            others.chain(step.map(|step| (name.clone(), step, StepProgress::default()))).collect(),
-        )
+        let others = self.0.iter().filter(|planned| planned.name != *name).cloned();
+        let others = others.map(|planned| (planned.name, planned.step, planned.progress));
+        let own = step.map(|step| (name.clone(), step, StepProgress::default()));
+        Self::new(others.chain(own).collect())
     }
 
     /// The named steps, and all that depend on them.
     pub fn downstream(&self, is_named: impl Fn(&PlannedStep) -> bool) -> Vec<&PlannedStep> {
-        let mut reached = BTreeSet::new();
-        self.0
-            .iter()
-            .filter(|planned| {
-                (is_named(planned) || planned.step.needs.iter().any(|need| reached.contains(need)))
-                    && reached.insert(planned.name.clone())
-            })
-            .collect()
+        let mut reached: Vec<&PlannedStep> = Vec::new();
+        for planned in &self.0 {
+            let is_needed = |earlier: &&PlannedStep| planned.step.needs.contains(&earlier.name);
+            if is_named(planned) || reached.iter().any(is_needed) {
+                reached.push(planned);
+            }
+        }
+        reached
     }
 
     /// The highest number of any checkpoint, whether or not it still counts.

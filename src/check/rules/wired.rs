@@ -12,6 +12,9 @@ use crate::code::{self, Resolver};
 use crate::contract::{Asset, Level, Remedy, RepoPath, Target};
 use crate::project::Files;
 
+/// A paused thing that a source imports, with the line.
+type Use<'a> = (&'a Guard, usize);
+
 /// The read-only guards of each file.
 type Paused<'a> = HashMap<&'a RepoPath, Vec<&'a Guard>>;
 
@@ -23,10 +26,11 @@ pub(super) fn wired(case: &Case) -> Result<Vec<Fault>> {
     let changed =
         case.files.iter().filter(|(path, delta)| delta.after.is_some() && is_source(path));
     let changed: Vec<_> = changed.collect();
+    if changed.is_empty() {
+        return Ok(Vec::new());
+    }
     let mut paused = Paused::new();
-    for guard in
-        case.guards.iter().filter(|guard| guard.level == Level::ReadOnly && !changed.is_empty())
-    {
+    for guard in case.guards.iter().filter(|guard| guard.level == Level::ReadOnly) {
         if let Some(file) = guard.target.file() {
             paused.entry(file).or_default().push(guard);
         }
@@ -46,12 +50,11 @@ pub(super) fn wired(case: &Case) -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
     for (path, delta) in changed {
         let after = case.bytes(delta.after)?;
-        if let Some(after) = &after
-            && !search
-                .hints
-                .is_match(edited_lines(&case.bytes(delta.before)?.unwrap_or_default(), after))
-        {
-            continue;
+        if let Some(after) = &after {
+            let before = case.bytes(delta.before)?.unwrap_or_default();
+            if !search.hints.is_match(edited_lines(&before, after)) {
+                continue;
+            }
         }
         if let Some(notice) = case.passed_by(Subject::Imports, path, delta.after)? {
             faults.push(notice);
@@ -83,8 +86,8 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// The paused things that the file imports and did not, each with the line.
-    fn gained(&self, path: &RepoPath, after: &[u8]) -> Result<Vec<(&'a Guard, usize)>> {
+    /// What the file imports and did not.
+    fn gained(&self, path: &RepoPath, after: &[u8]) -> Result<Vec<Use<'a>>> {
         let case = self.case;
         let mut uses = self.uses(path, Some(after))?;
         uses.retain(|(guard, _)| {
@@ -101,7 +104,7 @@ impl<'a> Search<'a> {
             };
             Ok(uses.iter().filter(|(guard, _)| is_new(guard)).copied().collect())
         };
-        let mut gained: Vec<(&Guard, usize)> =
+        let mut gained =
             case.against_every_parent(path, gained, |(guard, _)| guard.target.clone())?;
         gained.dedup_by_key(|(_, line)| *line);
         let mut seen = HashSet::new();
@@ -110,7 +113,7 @@ impl<'a> Search<'a> {
     }
 
     /// A file that was moved brings its imports along.
-    fn moved(&self) -> Result<Vec<(&'a Guard, usize)>> {
+    fn moved(&self) -> Result<Vec<Use<'a>>> {
         let mut uses = Vec::new();
         for (from, delta) in self.case.files.iter() {
             if delta.after.is_none() && is_source(from) {
@@ -121,7 +124,7 @@ impl<'a> Search<'a> {
     }
 
     /// Putting protected code back brings back the imports that it was pinned with.
-    fn restored(&self, path: &RepoPath) -> Result<Vec<(&'a Guard, usize)>> {
+    fn restored(&self, path: &RepoPath) -> Result<Vec<Use<'a>>> {
         let mut uses = Vec::new();
         for guard in self.case.guards.iter().filter(|guard| guard.target.file() == Some(path)) {
             let was_damaged = || {
@@ -135,47 +138,34 @@ impl<'a> Search<'a> {
         Ok(uses)
     }
 
-    /// The paused things that a source imports, each with the line.
-    fn uses(&self, path: &RepoPath, source: Option<&[u8]>) -> Result<Vec<(&'a Guard, usize)>> {
+    fn uses(&self, path: &RepoPath, source: Option<&[u8]>) -> Result<Vec<Use<'a>>> {
         let Some(source) = source.filter(|source| self.hints.is_match(source)) else {
             return Ok(Vec::new());
         };
-        let paused = &self.paused;
+        let guards_of = |file: &RepoPath| self.paused.get(file).into_iter().flatten().copied();
+        let is_paused_whole =
+            |file: &RepoPath| guards_of(file).any(|guard| matches!(guard.target, Target::File(_)));
         let mut uses = Vec::new();
         for (import, named) in self.files.imports(&self.resolver, path, source)? {
-            let is_paused_whole = |file| {
-                paused.get(file).is_some_and(|guards| {
-                    guards.iter().any(|guard| matches!(guard.target, Target::File(_)))
-                })
-            };
             // A package that is only partly paused has other uses.
             let is_certain = !import.is_package || named.iter().all(is_paused_whole);
-            let guards =
-                named.iter().filter_map(|file| paused.get(file)).flatten().filter(|guard| {
-                    match &guard.target {
-                        Target::Definition { name, .. } => import.names().contains(name),
-                        _ => is_certain,
-                    }
-                });
-            uses.extend(guards.map(|guard| (*guard, import.line)));
+            let guards = named.iter().flat_map(guards_of).filter(|guard| match &guard.target {
+                Target::Definition { name, .. } => import.names().contains(name),
+                _ => is_certain,
+            });
+            uses.extend(guards.map(|guard| (guard, import.line)));
         }
         Ok(uses)
     }
 }
 
 fn belongs_to(case: &Case, guard: &Guard, path: &RepoPath) -> bool {
-    let is_its_new_place = case.guards.iter().any(|other| other.moved_to.as_ref() == Some(path));
-    let is_paused_itself = case
-        .guards
-        .iter()
-        .any(|other| other.level == Level::ReadOnly && other.target == Target::File(path.clone()));
-    is_its_new_place
-        || is_paused_itself
-        || guard
-            .list
-            .assets
-            .iter()
-            .any(|asset| matches!(asset, Asset::Path(_)) && asset.touches(path))
+    let is_paused_here = |other: &Guard| {
+        other.moved_to.as_ref() == Some(path)
+            || (other.level == Level::ReadOnly && other.target == Target::File(path.clone()))
+    };
+    let lists_it = |asset: &Asset| matches!(asset, Asset::Path(_)) && asset.touches(path);
+    case.guards.iter().any(is_paused_here) || guard.list.assets.iter().any(lists_it)
 }
 
 /// Wiring that was written before the pause can be committed after it.
@@ -189,13 +179,8 @@ fn imported_when_suspended(case: &Case, guard: &Guard, path: &RepoPath) -> bool 
 /// The lines of `after` from the first that differs to the last.
 fn edited_lines<'a>(before: &[u8], after: &'a [u8]) -> &'a [u8] {
     let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-    let tail = before
-        .iter()
-        .skip(head)
-        .rev()
-        .zip(after.iter().skip(head).rev())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let from_the_end = before.iter().skip(head).rev().zip(after.iter().skip(head).rev());
+    let tail = from_the_end.take_while(|(a, b)| a == b).count();
     let start = after.iter().take(head).rposition(|byte| *byte == b'\n').unwrap_or(0);
     let end = after.len() - tail
         + after.iter().skip(after.len() - tail).position(|byte| *byte == b'\n').unwrap_or(tail);

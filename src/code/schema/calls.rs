@@ -130,12 +130,10 @@ impl<'a> Reader<'a> {
                 Value::List(operands(node).into_iter().map(inner).collect())
             }
             "pair" | "keyword_argument" => {
-                match field(node, "key name").zip(field(node, "value")) {
-                    Some((key, it)) => {
-                        Value::Named(unquote(self.source.of(key)), Box::new(inner(it)))
-                    }
-                    None => Value::Other,
-                }
+                let pair = field(node, "key name").zip(field(node, "value"));
+                let named =
+                    |(key, it)| Value::Named(unquote(self.source.of(key)), inner(it).into());
+                pair.map_or(Value::Other, named)
             }
             _ => self.call(node, depth).map_or(Value::Other, |call| Value::Call(Box::new(call))),
         }
@@ -145,12 +143,9 @@ impl<'a> Reader<'a> {
     fn string(&self, node: Node<'a>) -> String {
         let is_variable =
             |it: Node| among("template_substitution interpolation identifier", it.kind());
-        let is_piece = |it: Node| {
-            is_variable(it)
-                || ["fragment", "content", "escape_sequence"]
-                    .iter()
-                    .any(|end| it.kind().ends_with(end))
-        };
+        let texts = ["fragment", "content", "escape_sequence"];
+        let is_piece =
+            |it: Node| is_variable(it) || texts.iter().any(|end| it.kind().ends_with(end));
         let (mut text, mut row) = (String::new(), node.start_position().row);
         for piece in outermost(node, is_piece) {
             text.push_str(&"\n".repeat(piece.start_position().row.saturating_sub(row)));

@@ -24,10 +24,8 @@ pub fn operations(path: &str, call: &Call) -> Option<Vec<Operation>> {
                 return Some(Vec::new());
             }
             let fields = call.argument(1, "fields").map_or(&[][..], Value::items);
-            let columns: Vec<_> = fields
-                .iter()
-                .filter_map(|field| column(field.name()?, field.items().get(1)))
-                .collect();
+            let column_of = |field: &Value| column(field.name()?, field.items().get(1));
+            let columns: Vec<_> = fields.iter().filter_map(column_of).collect();
             // Later operations name only the model, so its default table is listed beside a chosen one.
             let chosen = options.and_then(|options| options.get("db_table")?.name());
             let created = chosen.into_iter().chain([&*table]).flat_map(|table| {

@@ -50,21 +50,14 @@ pub fn operations(text: &str) -> Vec<Operation> {
             if call.name == "down" {
                 break;
             }
-            call.table = builder
-                .as_ref()
-                .filter(|(variable, _)| *variable == call.receiver)
-                .map(|(_, table)| table.clone());
-            match call.values.first() {
-                Some(Value::Text(query))
-                    if call.name.starts_with("exec") && starts_as_sql(query) =>
-                {
-                    operations.extend(sql::operations(query, number))
-                }
-                _ => operations.extend(orm::operations(&call)),
-            }
-            if let (Some(table), Some(variable)) =
-                (orm::opened_table(&call), code.split('|').nth(1))
-            {
+            let built = builder.as_ref().filter(|(variable, _)| *variable == call.receiver);
+            call.table = built.map(|(_, table)| table.clone());
+            let runs = |query: &str| call.name.starts_with("exec") && starts_as_sql(query);
+            operations.extend(match call.values.first() {
+                Some(Value::Text(query)) if runs(query) => sql::operations(query, number),
+                _ => orm::operations(&call),
+            });
+            if let Some((table, variable)) = orm::opened_table(&call).zip(code.split('|').nth(1)) {
                 builder = Some((variable.trim().to_owned(), table.to_owned()));
             }
         }
@@ -106,9 +99,8 @@ fn heredoc_tag(code: &str) -> Option<&str> {
 }
 
 fn call(statement: &str, line: usize) -> Call {
-    let (callee, rest) = statement.split_at(
-        statement.find(|c| !is_identifier_part(c) && c != '.').unwrap_or(statement.len()),
-    );
+    let end = statement.find(|c| !is_identifier_part(c) && c != '.');
+    let (callee, rest) = statement.split_at(end.unwrap_or(statement.len()));
     let (receiver, name) = callee.rsplit_once('.').unwrap_or(("", callee));
     let values =
         split_at(rest.trim_start_matches(['(', ' ']), &[',']).into_iter().map(value).collect();

@@ -30,15 +30,12 @@ pub fn forward_half(text: &str) -> String {
                 comment.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
             let words: Vec<_> =
                 words.filter(|word| !matches!(*word, "goose" | "migrate" | "migration")).collect();
-            match words[..] {
-                ["down" | "downs" | "undo"]
-                | ["down", "notransaction"]
-                | ["down", "transaction", _] => forward = false,
-                ["up" | "ups"] | ["up", "notransaction"] | ["up", "transaction", _] => {
-                    forward = true
-                }
-                _ => {}
-            }
+            forward = match words[..] {
+                ["down" | "downs" | "undo"] => false,
+                ["down", "notransaction"] | ["down", "transaction", _] => false,
+                ["up" | "ups"] | ["up", "notransaction"] | ["up", "transaction", _] => true,
+                _ => forward,
+            };
         }
         if forward && !line.trim_start().starts_with('#') { line } else { "" }
     });
@@ -89,11 +86,8 @@ fn read_statement(statement: &[Located], operations: &mut Vec<Operation>) {
         "ALTER IGNORE TABLE",
         "INSERT INTO",
     ];
-    let starts: Vec<_> = (0..statement.len())
-        .filter_map(|at| {
-            Some((at, *STARTS.iter().find(|start| Cursor(&statement[at..]).eat(start))?))
-        })
-        .collect();
+    let start_at = |at| STARTS.iter().copied().find(|start| Cursor(&statement[at..]).eat(start));
+    let starts: Vec<_> = (0..statement.len()).filter_map(|at| Some((at, start_at(at)?))).collect();
     for (index, &(at, start)) in starts.iter().enumerate() {
         let mut rest =
             Cursor(&statement[at..starts.get(index + 1).map_or(statement.len(), |next| next.0)]);

@@ -21,21 +21,14 @@ impl<'a> Losses<'a> {
         let after = case.bytes(case.files.get(path).and_then(|delta| delta.after))?;
         let origin = case.bytes(origins.of(path))?;
         let (name, after, origin) = (path.as_str(), after.as_deref(), origin.as_deref());
-        let lost = case.against_every_parent(
-            path,
-            |before| Ok(code::schema_lost(name, before.or(origin), after)),
-            |loss| loss.item.clone(),
-        )?;
-        let rebuilt = case.against_every_parent(
-            path,
-            |before| Ok(code::schema_rebuilt(name, before.or(origin), after)),
-            |rebuild| rebuild.table.clone(),
-        )?;
-        let emptied = case.against_every_parent(
-            path,
-            |before| Ok(code::schema_emptied(name, before.or(origin), after)),
-            |loss| loss.item.clone(),
-        )?;
+        let lost = |before: Option<&[u8]>| Ok(code::schema_lost(name, before.or(origin), after));
+        let lost = case.against_every_parent(path, lost, |loss| loss.item.clone())?;
+        let rebuilt =
+            |before: Option<&[u8]>| Ok(code::schema_rebuilt(name, before.or(origin), after));
+        let rebuilt = case.against_every_parent(path, rebuilt, |rebuild| rebuild.table.clone())?;
+        let emptied =
+            |before: Option<&[u8]>| Ok(code::schema_emptied(name, before.or(origin), after));
+        let emptied = case.against_every_parent(path, emptied, |loss| loss.item.clone())?;
         let lost = lost.into_iter().map(|loss| (path, loss)).collect();
         let mut losses = Self { path, lost, rebuilt, emptied };
         if !losses.lost.is_empty() {
@@ -59,9 +52,8 @@ impl<'a> Losses<'a> {
             }
             let Some(bytes) = case.bytes(delta.after)? else { continue };
             for table in code::schema_tables(other.as_str(), &bytes) {
-                if had.contains(&table.table)
-                    && self.lost.iter().any(|(_, it)| it.item == table.table)
-                {
+                let is_lost = self.lost.iter().any(|(_, it)| it.item == table.table);
+                if is_lost && had.contains(&table.table) {
                     self.lost.extend(left_out(&table, had.iter()).map(|loss| (other, loss)));
                 }
             }
