@@ -109,10 +109,8 @@ impl Args {
         let most = if self.words.is_empty() { MOST_SHOWN } else { usize::MAX };
         for asset in taken.iter().take(most) {
             let is_many = matches!(asset, Asset::Path(pattern) if pattern.is_directory() || pattern.is_glob());
-            tell_indented(
-                console,
-                Said::Asset(asset.clone(), is_many.then(|| list.pins_of(asset).count())),
-            );
+            let files = is_many.then(|| list.pins_of(asset).count());
+            tell_indented(console, Said::Asset(asset.clone(), files));
         }
         if taken.len() > most {
             tell_indented(console, Said::More(taken.len() - most));
