@@ -1,16 +1,18 @@
 //! Placeholders where code was.
 
-use super::{check, listed};
+use super::{check, listed, versions};
 use crate::code::elisions;
 
 const BEFORE: &str = "const a = 1;\nfunction f() {\n  one();\n  two();\n  three();\n}\n";
 
-fn found(path: &str, before: &str, after: &str) -> String {
-    listed(
-        elisions(path, before.as_bytes(), after.as_bytes())
-            .iter()
-            .map(|e| format!("line {} lost {}", e.line, e.lines_lost)),
-    )
+fn found(path: &str, edit: &str) -> String {
+    let [before, after] = versions(edit);
+    let found = elisions(path, &before, &after);
+    listed(found.iter().map(|it| format!("line {} lost {}", it.line, it.lines_lost)))
+}
+
+fn in_place_of_code(comment: &str) -> String {
+    found("a.ts", &format!("«{BEFORE}¦const a = 2;\n{comment}\n»"))
 }
 
 #[test]
@@ -29,9 +31,7 @@ fn placeholder_wordings() {
         "// 此处省略原有实现",
         "// 其他方法不变",
     ];
-    check(&comments, |comment| {
-        (found("a.ts", BEFORE, &format!("const a = 2;\n{comment}\n")), "line 2 lost 5")
-    });
+    check(&comments, |comment| (in_place_of_code(comment), "line 2 lost 5"));
 }
 
 #[test]
@@ -45,36 +45,25 @@ fn comments_that_explain_are_not_placeholders() {
         "// 如果没有折扣，其他金额保持不变",
         "// 计算剩余金额",
     ];
-    check(&comments, |comment| (found("a.ts", BEFORE, &format!("const a = 2;\n{comment}\n")), ""));
+    check(&comments, |comment| (in_place_of_code(comment), ""));
 }
 
 #[test]
 fn code_must_really_be_lost_there() {
-    let cases = [
-        (
-            "a.py",
-            "def f():\n    one()\n    two()\n",
-            "def f():\n    pass  # rest unchanged\n",
-            "line 2 lost 2",
-        ),
-        ("a.css", "a {}\nb {}\nc {}\n", "a {}\n/* ... other styles ... */\n", "line 2 lost 2"),
-        (
-            "a.vue",
-            "<template>\n<a/>\n<b/>\n</template>\n",
-            "<template>\n<!-- 其余内容不变 -->\n</template>\n",
-            "line 2 lost 2",
-        ),
-        ("a.ts", BEFORE, &format!("{BEFORE}// ... existing code ...\n"), ""),
-        ("a.ts", BEFORE, "// ... existing code ...\nconst a = 1;\n", ""),
-        (
-            "a.ts",
-            BEFORE,
-            "const a = 1;\n// rest unchanged\nfunction f() { one(); two(); three(); }\n",
-            "",
-        ),
-        ("a.ts", BEFORE, "const a = `\n// ... existing code ...\n`;\n", ""),
-        ("a.ts", &format!("// rest unchanged\n{BEFORE}"), "// rest unchanged\n", ""),
-        ("a.md", BEFORE, "// ... existing code ...\n", ""),
+    let one_line = "function f() { one(); two(); three(); }";
+    let losing = [
+        ("a.py", "def f():\n    «one()\n    two()¦pass  # rest unchanged»\n"),
+        ("a.css", "a {}\n«b {}\nc {}¦/* ... other styles ... */»\n"),
+        ("a.vue", "<template>\n«<a/>\n<b/>¦<!-- 其余内容不变 -->»\n</template>\n"),
     ];
-    check(&cases, |(path, before, after, wanted)| (found(path, before, after), *wanted));
+    let harmless = [
+        ("a.ts", format!("{BEFORE}«¦// ... existing code ...\n»")),
+        ("a.ts", format!("«{BEFORE}¦// ... existing code ...\nconst a = 1;\n»")),
+        ("a.ts", format!("«{BEFORE}¦const a = 1;\n// rest unchanged\n{one_line}\n»")),
+        ("a.ts", format!("«{BEFORE}¦const a = `\n// ... existing code ...\n`;\n»")),
+        ("a.ts", format!("// rest unchanged\n«{BEFORE}¦»")),
+        ("a.md", format!("«{BEFORE}¦// ... existing code ...\n»")),
+    ];
+    check(&losing, |(path, edit)| (found(path, edit), "line 2 lost 2"));
+    check(&harmless, |(path, edit)| (found(path, edit), ""));
 }

@@ -1,6 +1,7 @@
 //! Reading imports and finding their files.
 
 use super::{check, listed};
+use crate::code::text::folder;
 use crate::code::{Import, Project, Resolver, import_hints, imports};
 
 #[test]
@@ -80,11 +81,7 @@ impl Project for Sample {
     }
 
     fn files_in(&self, dir: &str) -> Vec<String> {
-        SOURCES
-            .split(' ')
-            .filter(|path| path.rsplit_once('/').is_some_and(|(folder, _)| folder == dir))
-            .map(str::to_owned)
-            .collect()
+        SOURCES.split(' ').filter(|path| folder(path) == dir).map(str::to_owned).collect()
     }
 }
 

@@ -69,10 +69,11 @@ fn definitions_in_each_language() {
     ];
     check(&cases, |(path, text, wanted)| {
         let found = outline(path, text.as_bytes()).unwrap().definitions;
-        let show = found
-            .iter()
-            .map(|d| format!("{}{:?} {}", if d.public { "+" } else { "" }, d.kind, d.name));
-        (listed(show), *wanted)
+        let mark = |public| if public { "+" } else { "" };
+        (
+            listed(found.iter().map(|d| format!("{}{:?} {}", mark(d.public), d.kind, d.name))),
+            *wanted,
+        )
     });
 }
 
@@ -145,11 +146,9 @@ fn names_are_found_exactly_then_by_their_end() {
 #[test]
 fn what_cannot_be_read_says_why() {
     assert_eq!((language_name("a/b.mjs"), language_name("a.ts/b.rb")), (Some("JavaScript"), None));
-    assert_eq!(outline("a.rb", b"").err(), Some(Unreadable::Language));
-    assert_eq!(outline("a.ts", b"G\0\x11").err(), Some(Unreadable::NotText));
-    assert_eq!(
-        outline("a.ts", &vec![b' '; MAX_SOURCE_BYTES + 1]).err(),
-        Some(Unreadable::TooLarge)
-    );
+    let why = |path, bytes: &[u8]| outline(path, bytes).err();
+    assert_eq!(why("a.rb", b""), Some(Unreadable::Language));
+    assert_eq!(why("a.ts", b"G\0\x11"), Some(Unreadable::NotText));
+    assert_eq!(why("a.ts", &vec![b' '; MAX_SOURCE_BYTES + 1]), Some(Unreadable::TooLarge));
     assert!(outline("a.ts", b"function (").unwrap().has_errors);
 }

@@ -1,7 +1,26 @@
 //! Putting one definition back.
 
-use super::check;
+use super::{check, versions};
 use crate::code::restore_definition;
+
+fn restored(path: &str, name: &str, pinned: &[u8], present: &[u8]) -> String {
+    let restored = restore_definition(path, name, pinned, present);
+    restored.map_or("refused".to_owned(), |bytes| String::from_utf8(bytes).unwrap())
+}
+
+#[test]
+fn a_file_with_no_other_edit_is_as_pinned_again() {
+    let cases = [
+        ("a.ts", "A.f", "interface A {«\n  f: 1; // Why.\n¦»}\n"),
+        ("a.ts", "A.F", "enum A {\n  E«,\n  F,¦»\n}\n"),
+        ("a.go", "F", "package a\nconst (\n\tE = iota\n«\tF\n¦»\tG\n)\n"),
+        ("a.py", "A.f", "class A:\n«    def f(s): pass\n¦»"),
+    ];
+    check(&cases, |(path, name, edit)| {
+        let [pinned, present] = versions(edit);
+        (restored(path, name, &pinned, &present), String::from_utf8(pinned).unwrap())
+    });
+}
 
 #[test]
 fn a_definition_returns_and_other_edits_stay() {
@@ -40,20 +59,6 @@ fn a_definition_returns_and_other_edits_stay() {
             "class A {\n  e() {}\n  f() {}\n}\n",
             "let b;\n",
             "let b;\n\nclass A {\n  f() {}\n}\n",
-        ),
-        (
-            "a.ts",
-            "A.f",
-            "interface A {\n  f: 1; // Why.\n}\n",
-            "interface A {}\n",
-            "interface A {\n  f: 1; // Why.\n}\n",
-        ),
-        (
-            "a.ts",
-            "A.F",
-            "enum A {\n  E,\n  F,\n}\n",
-            "enum A {\n  E\n}\n",
-            "enum A {\n  E,\n  F,\n}\n",
         ),
         (
             "a.test.ts",
@@ -112,13 +117,6 @@ fn a_definition_returns_and_other_edits_stay() {
             "package a\nimport \"os\"\n\nfunc F() { os.Exit(1) }\n",
         ),
         (
-            "a.go",
-            "F",
-            "package a\nconst (\n\tE = iota\n\tF\n\tG\n)\n",
-            "package a\nconst (\n\tE = iota\n\tG\n)\n",
-            "package a\nconst (\n\tE = iota\n\tF\n\tG\n)\n",
-        ),
-        (
             "A.java",
             "f",
             "import a.B;\nclass A {\n  int e;\n  B f() {}\n}\n",
@@ -132,18 +130,10 @@ fn a_definition_returns_and_other_edits_stay() {
             "open()\nuse(f)\n",
             "open()\nconst f = 1;\nuse(f)\n",
         ),
-        (
-            "a.py",
-            "A.f",
-            "class A:\n    def f(s): pass\n",
-            "class A:\n",
-            "class A:\n    def f(s): pass\n",
-        ),
         ("a.py", "f", "import type as t\nf = t\n", "", "import type as t\n\nf = t\n"),
         ("a.ts", "g", "let f;", "", "refused"),
     ];
     check(&cases, |(path, name, pinned, present, wanted)| {
-        let restored = restore_definition(path, name, pinned.as_bytes(), present.as_bytes());
-        (restored.map_or("refused".to_owned(), |bytes| String::from_utf8(bytes).unwrap()), *wanted)
+        (restored(path, name, pinned.as_bytes(), present.as_bytes()), *wanted)
     });
 }

@@ -128,10 +128,8 @@ fn a_rebuild_keeps_its_table_and_lists_its_columns() {
     assert_eq!(lost("1.sql", None, text), "~new_cabs:4");
     assert_eq!(listed(schema_created("1.sql", text.as_bytes()).iter().map(show)), "cabs.rate");
     let rebuilt = schema_rebuilt("1.sql", None, Some(text.as_bytes()));
-    assert_eq!(
-        (rebuilt[0].line, listed(rebuilt[0].columns.iter().map(show))),
-        (3, "cabs.id, cabs.rate".to_owned())
-    );
+    assert_eq!(rebuilt[0].line, 3);
+    assert_eq!(listed(rebuilt[0].columns.iter().map(show)), "cabs.id, cabs.rate");
 }
 
 #[test]
