@@ -1,6 +1,6 @@
 //! The JSON Schema that a step's output has to match.
 
-use boon::{Compiler, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
+use boon::{CompileError, Compiler, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
 use serde_json::Value;
 
 use crate::contract::Problem;
@@ -17,12 +17,11 @@ impl OutputSchema {
         let (mut schemas, mut compiler) = (Schemas::new(), Compiler::new());
         // With no loader, a `$ref` cannot read a file.
         compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-        let index = compiler
-            .add_resource(LOCATION, schema.clone())
-            .and_then(|()| compiler.compile(LOCATION, &mut schemas));
-        let index = index.map_err(|error| {
+        let refused = |error: CompileError| {
             Problem::NotASchema(one_line(&format!("{error:#}").replace(LOCATION, "")))
-        })?;
+        };
+        compiler.add_resource(LOCATION, schema.clone()).map_err(refused)?;
+        let index = compiler.compile(LOCATION, &mut schemas).map_err(refused)?;
         Ok(Self(schemas, index))
     }
 
