@@ -155,6 +155,7 @@ pub fn assert_worded(section: &str, cases: &[(String, &[&str])]) {
         let own = Catalogue::of(language).templates.keys().filter(|(own, _)| *own == section);
         own.map(|(_, key)| *key).collect::<std::collections::BTreeSet<_>>()
     };
+    let syntax = regex::Regex::new(r"\{\{.*?\}\}|\{%.*?%\}|handoff .*|git .*").unwrap();
     for &language in Language::ALL {
         let catalogue = Catalogue::of(language);
         for (case, _) in cases {
@@ -169,7 +170,6 @@ pub fn assert_worded(section: &str, cases: &[(String, &[&str])]) {
                 catalogue.engine.template_from_str(text).unwrap().undeclared_variables(false);
             assert!(used.iter().all(|name| facts.contains(&name.as_str())), "{language}: {text}");
 
-            let syntax = regex::Regex::new(r"\{\{.*?\}\}|\{%.*?%\}|handoff .*|git .*").unwrap();
             let is_prose = syntax.replace_all(text, "").contains(|c: char| c.is_ascii_lowercase());
             let is_translated = language == Language::English || !text.is_ascii() || !is_prose;
             assert!(is_translated, "{language} has {section}.{key} in English");

@@ -2,6 +2,7 @@
 //! `BENCH_DIR` names an empty folder to leave the repositories in, for profiling.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod hooks;
 mod repos;
 mod timing;
 
@@ -9,13 +10,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use repos::{Repo, path, source};
-use serde_json::json;
+
 use timing::{Job, compare, job, peak_memory};
 
 const STAGED: &str = "handoff check --staged";
 const GIT_STAGED: &str = "git diff --cached --name-status";
 const GIT_STATUS: &str = "git status --porcelain -uall";
-const HOOK: &str = "handoff hook claude";
 
 fn main() {
     let temporary = tempfile::tempdir().unwrap();
@@ -31,6 +31,8 @@ fn main() {
     println!("| Work | Against | ms | Ratio | Target |\n| --- | --- | --- | --- | --- |");
     let groups = [
         ("sizes", sizes as fn(&Path)),
+        ("hooks", hooks::by_size),
+        ("journal", hooks::by_weight_and_age),
         ("history", history),
         ("pins", pins),
         ("code", code),
@@ -48,32 +50,9 @@ fn sizes(scratch: &Path) {
         &Repo::generate(scratch, "small", 1_000, 100),
         &Repo::generate(scratch, "large", 100_000, 100),
     );
-    let hook = |repo, input| Job { input: Some(input), ..job(repo, HOOK) };
-    let begin_session = |repo: &Repo| {
-        repo.settle();
-        repo.sh(&format!("{HOOK} < ../start.json"));
-    };
-    let edit =
-        json!({ "file_path": path(0), "old_string": "cents + 2", "new_string": "cents + 9" });
-    for (file, event, tool, input) in [
-        ("start", "SessionStart", "", json!({})),
-        ("edit", "PreToolUse", "Edit", edit),
-        ("rm", "PreToolUse", "Bash", json!({ "command": "npm test && rm -r paused/part1" })),
-        ("after", "PostToolUse", "Bash", json!({})),
-    ] {
-        fs::write(scratch.join(format!("{file}.json")), json!({ "session_id": "bench", "hook_event_name": event, "tool_name": tool, "tool_input": input }).to_string()).unwrap();
-    }
-    [small, large].into_iter().for_each(begin_session);
-    compare(
-        "after-tool hook, lists only, 100,000 files",
-        hook(large, "after.json"),
-        "the same at 1,000",
-        hook(small, "after.json"),
-        1.25,
-    );
     for (repo, files) in [(small, 900), (large, 99_900)] {
         repo.start_task();
-        begin_session(repo);
+
         repo.stage(3, files, 3);
         repo.settle();
     }
@@ -105,24 +84,6 @@ fn sizes(scratch: &Path) {
         job(large, GIT_STATUS),
         1.5,
     );
-    compare(
-        "after-tool hook, with a task, 100,000 files",
-        hook(large, "after.json"),
-        "the same",
-        job(large, GIT_STATUS),
-        1.2,
-    );
-    for (repo, files) in [(small, "1,000"), (large, "100,000")] {
-        for (input, what) in [("edit.json", "an edit passed"), ("rm.json", "`rm` denied")] {
-            compare(
-                &format!("before-tool hook, {what}, {files} files"),
-                hook(repo, input),
-                "`git rev-parse HEAD`",
-                job(repo, "git rev-parse HEAD"),
-                5.0,
-            );
-        }
-    }
     if let Some(peak) = ["check", "check --staged"]
         .into_iter()
         .filter_map(|args| peak_memory(large, args))

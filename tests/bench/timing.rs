@@ -26,7 +26,8 @@ pub fn job<'a>(repo: &'a Repo, command: &'a str) -> Job<'a> {
 }
 
 impl Job<'_> {
-    fn time(self) -> f64 {
+    /// In milliseconds.
+    pub fn time(self) -> f64 {
         let mut words = self.command.split(' ');
         let mut command = self.repo.command(words.next().unwrap());
         let stdin = self.input.map_or(Stdio::null(), |name| {
@@ -46,11 +47,21 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Prints one row of the table. The ratio is the median of the pairs' own ratios.
 pub fn compare(work: &str, ours: Job, against: &str, theirs: Job, target: f64) {
-    let (_warm_up, started, mut pairs) = ((ours.time(), theirs.time()), Instant::now(), Vec::new());
+    compare_times(work, || ours.time(), against, || theirs.time(), target);
+}
+
+/// Prints one row of the table. The ratio is the median of the pairs' own ratios.
+pub fn compare_times(
+    work: &str,
+    ours: impl Fn() -> f64,
+    against: &str,
+    theirs: impl Fn() -> f64,
+    target: f64,
+) {
+    let (_warm_up, started, mut pairs) = ((ours(), theirs()), Instant::now(), Vec::new());
     while pairs.len() < LEAST_PAIRS || started.elapsed() < TIME_FOR_A_ROW {
-        pairs.push((ours.time(), theirs.time()));
+        pairs.push((ours(), theirs()));
     }
     let of = |value: fn(&(f64, f64)) -> f64| median(pairs.iter().map(value).collect());
     let ratio = of(|pair| pair.0 / pair.1);
