@@ -24,10 +24,13 @@ const LONGEST_CALL: Duration = Duration::from_secs(6 * 60 * 60);
 const STATE: &str = "state";
 const SEEN: &str = "seen";
 
+/// What the sessions in one working tree have in common.
 #[derive(Serialize, Deserialize)]
-struct Shared<W, C> {
-    worktree: W,
-    calls: C,
+struct Shared {
+    worktree: Worktree,
+    calls: Vec<OpenCall>,
+    /// The bytes that they have added to the journal since its last expiry.
+    growth: u64,
 }
 
 pub(super) struct Watch<'p> {
@@ -37,6 +40,7 @@ pub(super) struct Watch<'p> {
     pub calls: Vec<OpenCall>,
     pub session: Session,
     saved_session: Session,
+    growth: u64,
     journal: Option<Journal<'p>>,
     trouble: Option<Problem>,
     /// As the last look found them.
@@ -62,8 +66,8 @@ impl<'p> Watch<'p> {
             journal.as_ref().and_then(|_| journal::load(repo, &Worktree::file(repo, STATE)));
         let mut session = Self::session_of(project, author);
         session.has_looked &= shared.is_some();
-        let Shared { worktree, calls } = shared
-            .unwrap_or_else(|| Shared { worktree: Worktree::at_head(repo), calls: Vec::new() });
+        let fresh = || Shared { worktree: Worktree::at_head(repo), calls: Vec::new(), growth: 0 };
+        let Shared { worktree, calls, growth } = shared.unwrap_or_else(fresh);
         let saved_session = session.clone();
         Self {
             project,
@@ -72,6 +76,7 @@ impl<'p> Watch<'p> {
             calls,
             session,
             saved_session,
+            growth,
             journal,
             trouble,
             records: None,
@@ -107,11 +112,13 @@ impl<'p> Watch<'p> {
         let query = query.map_or_else(|| StatusQuery::start(&repo.root), Ok)?;
         let load = || journal::load(repo, &Worktree::file(repo, SEEN)).unwrap_or_default();
         repo.seen.borrow_mut().get_or_insert_with(load);
-        // While git walks the tree.
-        project.head()?;
-        let sides = project.working_sides(repo.status_from(query)?)?;
+        let (sides, earlier) = repo.looking_ahead(|| {
+            // Parsed while git is still at work.
+            project.head()?;
+            let sides = project.working_sides(repo.status_from(query)?)?;
+            self.worktree.look(repo, &sides.after.snapshot).map(|earlier| (sides, earlier))
+        })?;
         let now = &sides.after.snapshot;
-        let earlier = self.worktree.look(repo, now)?;
         self.found(earlier);
         // An ignored file is followed only while a call may take it, unless nothing could make it again.
         let is_foreseen =
@@ -161,8 +168,10 @@ impl<'p> Watch<'p> {
         let (project, repo) = (self.project, &self.project.repo);
         self.calls.retain(|call| call.began.age() < LONGEST_CALL);
         self.calls.drain(..self.calls.len().saturating_sub(MOST_OPEN_CALLS));
-        let save = |journal: &Journal| {
-            let shared = Shared { worktree: &self.worktree, calls: &self.calls };
+        let trouble = self.trouble.or(self.worktree.trouble.take());
+        let growth = self.growth.saturating_add(repo.contents.added.take());
+        let mut shared = Shared { worktree: self.worktree, calls: self.calls, growth };
+        let save = |journal: Journal| {
             journal.save(&Worktree::file(repo, STATE), &shared)?;
             if self.session != self.saved_session {
                 journal.save(&session_file(project, self.author), &self.session)?;
@@ -170,10 +179,15 @@ impl<'p> Watch<'p> {
             if let Some(seen) = repo.seen.take().and_then(|seen| seen.worth_saving()) {
                 journal.save(&Worktree::file(repo, SEEN), &seen)?;
             }
-            self.records.iter().try_for_each(|records| project.expire_if_due(journal, records))
+            if let Some(records) = &self.records
+                && project.expire_if_due(&journal, records, growth)?
+            {
+                shared.growth = 0;
+                journal.save(&Worktree::file(repo, STATE), &shared)?;
+            }
+            anyhow::Ok(())
         };
-        let failure =
-            self.journal.as_ref().and_then(|journal| save(journal).err()).map(Problem::of);
-        self.trouble.or(self.worktree.trouble).or(failure).map(Told::NoCopy)
+        let failure = self.journal.map(save).and_then(Result::err).map(Problem::of);
+        trouble.or(failure).map(Told::NoCopy)
     }
 }

@@ -33,6 +33,9 @@ impl Reader<'_> {
     }
 
     pub fn stat(&mut self, path: &RepoPath) -> Result<Option<Stat>> {
+        if let Some(stat) = self.repo.seen_ahead(path) {
+            return Ok(stat);
+        }
         self.holder(path)?.map_or(Ok(None), |(folder, name)| folder.stat(&name))
     }
 
@@ -99,7 +102,7 @@ impl Repo {
             let stat = reader.stat(path)?;
             match stat.and_then(|stat| self.recall(Form::AsAdded, path, &stat)) {
                 Some(entry) => drop(added.insert(path.clone(), entry)),
-                None => drop(unknown.insert(path, stat.and_then(|stat| stat.stamp()))),
+                None => drop(unknown.insert(path, stat.and_then(|stat| stat.stamp))),
             }
         }
         for (path, entry) in
@@ -143,7 +146,7 @@ impl Repo {
             if listed.is_none() && worktree.overlay().any(renamed) {
                 continue;
             }
-            let (stamp, mut entry) = (stat.stamp(), self.recall(Form::AsAdded, path, &stat));
+            let (stamp, mut entry) = (stat.stamp, self.recall(Form::AsAdded, path, &stat));
             if entry.is_none()
                 && let Some((_, Some(bytes))) = reader.look(path, MAX_HASHED_BYTES)?
             {

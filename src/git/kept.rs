@@ -7,7 +7,7 @@ use git2::ObjectType;
 
 use super::Repo;
 use super::seen::Form;
-use crate::contract::{Entry, Mode, ObjectId, Problem, RepoPath};
+use crate::contract::{ContentId, Entry, Mode, ObjectId, Problem, RepoPath};
 use crate::store::{Folder, Stat};
 
 impl Repo {
@@ -41,7 +41,7 @@ impl Repo {
 
     /// Copies a file of the working tree, and returns its raw entry. `as_added` is its entry in git, if known.
     pub fn keep_file(&self, path: &RepoPath, as_added: Option<Entry>) -> Result<Option<Entry>> {
-        let stamp = self.stat(path)?.and_then(|stat| stat.stamp());
+        let stamp = self.stat(path)?.and_then(|stat| stat.stamp);
         let raw = self.keep_from(&self.disk, path, as_added)?;
         Ok(raw.inspect(|raw| self.learn(Form::Raw, path, stamp, *raw)))
     }
@@ -60,6 +60,7 @@ impl Repo {
         if let Some(Ok(id)) = as_added.map(Entry::blob) {
             self.contents.alias(id, raw)?;
         }
+        self.objects.keep_for_the_next_rule(ContentId::Blob(raw), &bytes.into());
         Ok(Some(Entry::new(mode, raw)))
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use anyhow::Result;
-use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, Oid};
+use git2::{ErrorCode, ObjectFormat, ObjectType, Odb, OdbLookupFlags, Oid};
 
 use super::Repo;
 use super::tree::TreeCache;
@@ -77,7 +77,7 @@ impl Objects {
         self.unstored.borrow_mut().insert(id, content);
     }
 
-    fn keep_for_the_next_rule(&self, id: ContentId, bytes: &Rc<[u8]>) {
+    pub fn keep_for_the_next_rule(&self, id: ContentId, bytes: &Rc<[u8]>) {
         if let Some(room) = self.room.get().checked_sub(bytes.len()) {
             self.room.set(room);
             self.remember(id, Unstored::Memory(bytes.clone()));
@@ -97,6 +97,11 @@ impl Objects {
             }
             _ => Ok(None),
         }
+    }
+
+    /// Without looking for new packs, which would be most of the cost of asking after an uncommitted file.
+    fn had(&self, id: ObjectId) -> bool {
+        self.oid(id).is_some_and(|oid| self.odb.exists_ext(oid, OdbLookupFlags::NO_REFRESH))
     }
 
     fn size(&self, id: ObjectId) -> Option<usize> {
@@ -120,7 +125,7 @@ impl Repo {
     }
 
     pub fn is_in_git(&self, entry: Entry) -> bool {
-        entry.blob().is_ok_and(|blob| self.has_object(blob))
+        entry.blob().is_ok_and(|blob| self.objects.had(blob))
     }
 
     /// In git or in the journal.
@@ -157,7 +162,7 @@ impl Repo {
                 self.disk.read(&file.to_path(), usize::MAX)?.map(Rc::from)
             }
             (None, ContentId::Blob(blob)) => {
-                let kept = (!self.has_object(blob)).then(|| self.kept_bytes(blob)).flatten();
+                let kept = (!self.objects.had(blob)).then(|| self.kept_bytes(blob)).flatten();
                 let bytes = kept
                     .map_or_else(|| self.object("blob", blob), |kept| Ok(Some(kept)))?
                     .map(Rc::from);
@@ -181,8 +186,8 @@ impl Repo {
             Some(Unstored::File(file)) => Some(self.stat(file).ok()??.len),
             None => {
                 let blob = entry.blob().ok()?;
-                let in_git = self.objects.size(blob).map(|size| size as u64);
-                in_git.or_else(|| Some(self.contents.find(blob)?.1))
+                let kept = (!self.objects.had(blob)).then(|| self.contents.find(blob)).flatten();
+                kept.map(|(_, size)| size).or_else(|| Some(self.objects.size(blob)? as u64))
             }
         }
     }

@@ -15,8 +15,7 @@ use crate::contract::{Config, Entry, Id, List, ObjectId, Record, RepoPath, Task}
 use crate::store::Stat;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
-/// Holds how many bytes were added since the last expiry.
-const GROWTH: &str = "growth";
+
 /// Its time is that of the last expiry.
 const EXPIRED: &str = "expired";
 
@@ -36,13 +35,8 @@ struct Marks {
 }
 
 impl Journal<'_> {
-    /// Adds what this process has written to the count. An expiry is due daily, and after much growth.
-    pub fn is_expiry_due(&self, config: &Config) -> Result<bool> {
-        let added = self.repo.contents.added.take();
-        let growth = load::<u64>(self.repo, GROWTH.as_ref()).unwrap_or(0).saturating_add(added);
-        if added > 0 {
-            self.save(GROWTH.as_ref(), &growth)?;
-        }
+    /// It is due daily, and once enough bytes of `growth` have been added.
+    pub fn is_expiry_due(&self, config: &Config, growth: u64) -> Result<bool> {
         let Some(last) = self.folder.stat(EXPIRED.as_ref())? else {
             return self.save(EXPIRED.as_ref(), &()).map(|()| false);
         };
@@ -93,8 +87,7 @@ impl Journal<'_> {
         let is_full = is_full || repo.contents.size()? > config.journal_bytes();
         repo.contents
             .retain(|id, stat| marks.ids.contains(&id) || (!is_full && stat.age() <= oldest))?;
-        self.save(EXPIRED.as_ref(), &())?;
-        self.save(GROWTH.as_ref(), &0)
+        self.save(EXPIRED.as_ref(), &())
     }
 
     /// Erases every version of the files at or under `paths`, and the commands that changed them.

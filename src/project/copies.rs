@@ -83,11 +83,14 @@ impl Project {
         Journal::lock(&self.repo)?.forget(paths, &self.live()?)
     }
 
-    /// For whoever has just written to the journal.
-    pub fn expire_if_due(&self, journal: &Journal, records: &Records) -> Result<()> {
-        if journal.is_expiry_due(&records.config)? {
+    /// For whoever has just written to the journal. Returns whether it was due.
+    pub fn expire_if_due(&self, journal: &Journal, records: &Records, growth: u64) -> Result<bool> {
+        // A record that cannot be read may pin anything, and a config may set far higher limits.
+        let is_due =
+            records.unreadable.is_empty() && journal.is_expiry_due(&records.config, growth)?;
+        if is_due {
             journal.expire(&records.config, &self.live()?)?;
         }
-        Ok(())
+        Ok(is_due)
     }
 }

@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
         }
         let kept = Journal::lock(repo).and_then(|journal| {
             journal.keep_record(id, record, text.as_bytes())?;
-            self.or_warn(Problem::NotExpired, self.project.expire_if_due(&journal, records));
+            self.or_warn(Problem::NotExpired, self.project.expire_if_due(&journal, records, 0));
             Ok(())
         });
         let at_risk =

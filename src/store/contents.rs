@@ -17,6 +17,8 @@ const ALIASES: &str = "aliases";
 pub struct Contents {
     common_dir: PathBuf,
     folder: OnceCell<Folder>,
+    /// Kept open, since each uncommitted file is looked up in it.
+    content: OnceCell<Folder>,
     /// How many bytes this process has added.
     pub added: Cell<u64>,
 }
@@ -27,7 +29,8 @@ fn place(dir: &str, id: ObjectId) -> PathBuf {
 
 impl Contents {
     pub fn in_git_folder(common_dir: &Path) -> Self {
-        Self { common_dir: common_dir.to_owned(), folder: OnceCell::new(), added: Cell::new(0) }
+        let (folder, content, added) = Default::default();
+        Self { common_dir: common_dir.to_owned(), folder, content, added }
     }
 
     /// `None` if nothing was ever written, or if it is another user's.
@@ -51,16 +54,23 @@ impl Contents {
         Ok(self.folder.get_or_init(|| made))
     }
 
+    fn content(&self) -> Option<&Folder> {
+        self.content.get().or_else(|| {
+            let found = self.folder()?.below(CONTENT.as_ref()).ok()??;
+            Some(self.content.get_or_init(|| found))
+        })
+    }
+
     /// The raw id and the size of what is held for `id`.
     pub fn find(&self, id: ObjectId) -> Option<(ObjectId, u64)> {
-        let folder = self.folder()?;
-        let sized = |id| Some((id, folder.stat(&place(CONTENT, id)).ok()??.len));
-        let alias = || ObjectId::from_hex(&folder.read(&place(ALIASES, id), 64).ok()??);
+        let content = self.content()?;
+        let sized = |id| Some((id, content.stat(&place("", id)).ok()??.len));
+        let alias = || ObjectId::from_hex(&self.folder()?.read(&place(ALIASES, id), 64).ok()??);
         sized(id).or_else(|| sized(alias()?))
     }
 
     pub fn read(&self, raw: ObjectId) -> Option<Vec<u8>> {
-        self.folder()?.read(&place(CONTENT, raw), usize::MAX).ok()?
+        self.content()?.look(&place("", raw), u64::MAX).ok()??.1
     }
 
     pub fn put(&self, raw: ObjectId, bytes: &[u8]) -> Result<()> {

@@ -39,7 +39,7 @@ impl Unreadable {
 
 /// Reads all of `source`, unless it is longer than `limit` bytes.
 pub fn read_limited(source: impl std::io::Read, limit: usize) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(16 << 10);
     std::io::Read::read_to_end(&mut source.take((limit as u64).saturating_add(1)), &mut bytes)?;
     ensure!(bytes.len() <= limit, Problem::TooLarge(limit >> 20));
     Ok(bytes)

@@ -14,12 +14,11 @@ pub struct Stat {
     pub is_dir: bool,
     pub len: u64,
     pub modified: Option<SystemTime>,
-    /// When the file system last changed it, which no program can set back.
-    changed: Option<SystemTime>,
-    inode: u64,
+    /// `None` for a file so fresh that a second write could still get the same time.
+    pub stamp: Option<Stamp>,
 }
 
-/// A file's size, time of change and inode. While these stay the same, so does the file.
+/// A file's size, its inode and its time of change, which no program can set back. While these stay the same, so does the file.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Stamp(u64, u64, u64);
 
@@ -37,19 +36,24 @@ impl From<&Metadata> for Stat {
         let (is_executable, changed, inode) = (false, modified, 0);
         let regular = if is_executable { Mode::Executable } else { Mode::File };
         let mode = meta.is_file().then_some(regular).or(meta.is_symlink().then_some(Mode::Symlink));
-        Self { mode, is_dir: meta.is_dir(), len: meta.len(), modified, changed, inode }
+        let stamp = changed.and_then(|changed| Stamp::of(meta.len(), inode, changed));
+        Self { mode, is_dir: meta.is_dir(), len: meta.len(), modified, stamp }
+    }
+}
+
+impl Stamp {
+    fn of(len: u64, inode: u64, changed: SystemTime) -> Option<Self> {
+        let since = changed.duration_since(UNIX_EPOCH).ok()?;
+        let tick = Duration::from_millis(if since.subsec_nanos() == 0 { 2_000 } else { 20 });
+        (changed.elapsed().ok()? > tick).then_some(Self(
+            len,
+            inode,
+            since.as_nanos().try_into().ok()?,
+        ))
     }
 }
 
 impl Stat {
-    /// `None` for a file so fresh that a second write could still get the same time.
-    pub fn stamp(&self) -> Option<Stamp> {
-        let changed = self.changed?.duration_since(UNIX_EPOCH).ok()?;
-        let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2_000 } else { 20 });
-        let nanos = changed.as_nanos().try_into().ok()?;
-        (self.changed?.elapsed().ok()? > tick).then_some(Stamp(self.len, nanos, self.inode))
-    }
-
     pub fn age(&self) -> Duration {
         self.modified.and_then(|time| time.elapsed().ok()).unwrap_or_default()
     }

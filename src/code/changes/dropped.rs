@@ -11,6 +11,7 @@ use crate::code::text::{as_text, identifiers};
 
 /// Past this a diff is coarser, which only makes it find less.
 const MOST_DIFF_TIME: Duration = Duration::from_millis(200);
+const FIRST_LINES: usize = 8;
 const LEAST_TAIL_LINES: usize = 40;
 /// A tail's place may be taken by a few lines that close what is open.
 const MOST_CLOSING_LINES: usize = 5;
@@ -34,9 +35,14 @@ pub fn drops_change(path: &str, [from, to, now]: [&[u8]; 3], is_replaced: bool) 
     };
     let (old, theirs, new) = (lines(from), lines(to), lines(now));
     let known: HashSet<&str> = old.iter().copied().collect();
-    let added =
-        Vec::from_iter(theirs.iter().copied().filter(|line| !known.contains(line))).join("\n");
-    let (surviving, total) = survival(path, added.as_bytes(), now.as_bytes());
+    let added = Vec::from_iter(theirs.iter().copied().filter(|line| !known.contains(line)));
+    // Nearly always some of it is plainly there.
+    if !is_replaced
+        && added.iter().take(FIRST_LINES).any(|line| !line.is_empty() && new.contains(line))
+    {
+        return false;
+    }
+    let (surviving, total) = survival(path, added.join("\n").as_bytes(), now.as_bytes());
     if surviving > 0 || (is_replaced && total > 0) {
         return is_replaced && surviving < total;
     }
