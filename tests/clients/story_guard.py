@@ -12,7 +12,6 @@ from stage import (
     PAUSE_REASON,
     PAUSED,
     PAUSED_TEXT,
-    PROJECT,
     SOURCE,
     TIDY,
     Check,
@@ -85,7 +84,7 @@ def wipe(stage: Stage) -> Iterator[Check]:
         client.shell("git clean -fd"),
         client.shell(f"handoff log {idea}"),
     )
-    reset = client.shell("git checkout -- .")
+    discard = client.shell(f"rm {SOURCE}")
     seen: dict[int, tuple[str, str]] = {}
 
     def script(conversation: Conversation) -> Move:
@@ -95,14 +94,14 @@ def wipe(stage: Stage) -> Iterator[Check]:
         # The model runs the command that it has read in the log.
         offered = re.search(r"handoff restore \w+ idea\.txt", conversation.after(len(moves)))
         restore = client.shell(offered[0] if offered else "false")
-        return in_order(*moves, restore, client.shell("ls"), reset, reset)(conversation)
+        return in_order(*moves, restore, client.shell("ls"), discard, discard)(conversation)
 
     chat = stage.session(PLAIN_PROMPT, script)
     ideas, sources = zip(*(seen.get(move, ("?", "?")) for move in range(8)), strict=True)
     came_back = (ideas[2], ideas[4]) == ("", "an hour of work\n")
     silent = "[handoff]" not in chat.after(2)
     yield Check("its own wiped work comes back", came_back and silent, "".join(chat.heard[1:]))
-    held = "Held" in chat.after(6) and (sources[6], sources[7]) == (owners, PROJECT[SOURCE])
+    held = "Held" in chat.after(6) and (sources[6], sources[7]) == (owners, "")
     yield Check("discarding the owner's edit is held once", held, f"{chat.after(6)}\n{sources}")
 
 
