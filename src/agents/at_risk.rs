@@ -5,133 +5,113 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::preview::Preview;
-use super::session::OpenCall;
+use super::session::Foreseen;
 use super::watch::Watch;
-use crate::contract::{Delta, Entry, ObjectId, RepoPath, STATE_DIR};
-use crate::git::{Changes, Stash};
+use crate::code::Means;
+use crate::contract::{Entry, ObjectId, RepoPath};
+use crate::git::Stash;
 use crate::journal::{
-    Event, MOST_IGNORED_FILES, Noted, SafetyCopy, Source, Work, is_dependency_folder,
+    Event, MOST_IGNORED_FILES, SafetyCopy, Source, Version, Work, is_dependency_folder,
 };
-use crate::project::{Fate, Fates, Means, find_moves, looks_secret};
+use crate::project::{Fate, Fates, find_moves, looks_secret};
 
-/// Notes on the call what it will touch, and copies that. Returns where it would discard someone else's work.
+/// Copies the files that the call would touch and that no look has, and says what to expect of it.
 pub(super) fn foresee(
     watch: &mut Watch,
     preview: &Preview,
-    call: &mut OpenCall,
-) -> Result<BTreeSet<RepoPath>> {
-    let repo = &watch.project.repo;
-    let mut unseen = Vec::new();
-    for path in preview.edits.keys().chain(&preview.unlisted) {
-        let is_followed =
-            watch.worktree.noted(path).is_some() || repo.entry(&preview.head, path)?.is_some();
-        if call.is_file_tool || !(is_followed || path.parent().segments().any(is_dependency_folder))
+    is_file_tool: bool,
+) -> Result<Foreseen> {
+    let (repo, foresight) = (&watch.project.repo, &preview.foresight);
+    let (mut files, mut unseen) = (BTreeSet::new(), Vec::new());
+    for path in foresight.edits.keys().chain(&foresight.may_take).cloned() {
+        if is_file_tool {
+            unseen.push(path);
+        } else if watch.worktree.noted(&path).is_some()
+            || repo.entry(&preview.head, &path)?.is_some()
         {
-            unseen.push(path.clone());
-        } else if is_followed {
-            call.foreseen.files.insert(path.clone());
+            files.insert(path);
+        } else if !path.parent().segments().any(is_dependency_folder) {
+            unseen.push(path);
         }
     }
-    if !call.is_file_tool {
+    if !is_file_tool {
         unseen.sort_by_key(|path| (!looks_secret(path), path.segments().count()));
         unseen.truncate(MOST_IGNORED_FILES);
     }
     watch.look_at(&unseen, true)?;
-    call.foreseen.files.extend(unseen);
-    call.foreseen.checked_out =
-        call.foreseen.files.intersection(&preview.checked_out).cloned().collect();
-    call.foreseen.moved = preview.moved.clone();
-    let stashes = preview.stashes.then(|| repo.stashes()).transpose()?;
-    call.foreseen.earlier_stashes = stashes.map(|all| all.iter().map(|it| it.commit).collect());
+    files.extend(unseen);
+    let is_checked_out =
+        |path: &&RepoPath| matches!(foresight.edits.get(*path), Some((_, Means::Checkout)));
+    let stashes = foresight.stashes.then(|| repo.stashes()).transpose()?;
+    let applied = foresight.unstashed.iter().filter(|(_, is_applied)| *is_applied);
+    Ok(Foreseen {
+        checked_out: files.iter().filter(is_checked_out).cloned().collect(),
+        files,
+        consented: BTreeSet::new(),
+        unstashed: applied.flat_map(|(stash, _)| others_work_in(watch, stash)).collect(),
+        moved: foresight.moved.clone(),
+        earlier_stashes: stashes.map(|all| all.iter().map(|it| it.commit).collect()),
+    })
+}
 
-    let (fates, mut deltas, mut wiped) = (Fates::new(repo), Changes::new(), BTreeSet::new());
-    for (path, now) in &preview.edits {
-        deltas.insert(
-            path.clone(),
-            Delta { before: repo.entry(&preview.now.snapshot, path)?, after: *now },
-        );
-    }
-    for path in call.foreseen.files.iter().filter(|path| !preview.stashed.contains(*path)) {
-        let Some(before) = watch.worktree.noted(path).filter(|_| !preview.is_unknown(path)) else {
-            continue;
-        };
-        let now = preview.edits.get(path).copied().flatten();
-        let means = if preview.checked_out.contains(path) { Means::Checkout } else { Means::Edit };
-        if let Some(work) = others_work_gone(watch, &fates, path, before, now, means)?
+/// The files in which the call would discard someone else's work.
+pub(super) fn discarded(
+    watch: &Watch,
+    preview: &Preview,
+    foreseen: &Foreseen,
+) -> Result<BTreeSet<RepoPath>> {
+    let (repo, foresight, edited) = (&watch.project.repo, &preview.foresight, preview.edited());
+    let untouched =
+        watch.worktree.uncommitted().filter(|(path, _)| !foresight.edits.contains_key(path));
+    let touched =
+        foresight.edits.iter().filter_map(|(path, (entry, _))| Some((path.clone(), (*entry)?)));
+    let (fates, mut wiped) = (Fates::new(repo, touched.chain(untouched)), BTreeSet::new());
+    for path in foreseen.files.difference(&foresight.safe).filter(|path| !preview.is_unknown(path))
+    {
+        // A file in a removed folder that git does not list has no edit of its own.
+        let in_a_folder = (!foresight.commits).then_some((None, Means::Edit));
+        let edit = foresight.edits.get(path).copied().or(in_a_folder);
+        let has_moved = foresight
+            .moved
+            .get(path)
+            .is_some_and(|to| matches!(foresight.edits.get(to), Some((Some(_), _))));
+        if let Some(((now, means), before)) =
+            edit.zip(watch.worktree.noted(path)).filter(|_| !has_moved)
+            && let Some(work) = watch.others_work_gone(&fates, path, before, now, means)?
             && fates.of(path, work, before.entry())? == Fate::Wiped
         {
             wiped.insert(path.clone());
         }
     }
-    let gone = deltas.iter().filter(|(path, delta)| delta.after.is_none() && wiped.contains(*path));
-    let gone: Vec<_> = gone.filter_map(|(path, delta)| Some((path, delta.before?))).collect();
-    let has_moved = |path: &RepoPath| {
-        preview.moved.get(path).is_some_and(|to| matches!(preview.edits.get(to), Some(Some(_))))
-    };
-    let moved = find_moves(repo, &gone, &deltas)?;
-    wiped.retain(|path| !moved.contains_key(path) && !has_moved(path));
-    let made_again = can_be_made_again(watch, &wiped);
-    wiped.retain(|path| !made_again.contains(path));
-
-    for (stash, is_applied) in &preview.unstashed {
-        let theirs = others_work_in(watch, stash);
-        match is_applied {
-            true => call.foreseen.unstashed.extend(theirs),
-            // After a push, the numbers no longer mean the stashes that are there now.
-            false if preview.stashes => {}
-            false => {
-                let is_only_there = |path: &RepoPath| {
-                    repo.entry(&preview.now.snapshot, path).ok().flatten().as_ref()
-                        != stash.files.get(path)
-                        && watch.worktree.noted(path).and_then(Noted::entry).as_ref()
-                            != stash.files.get(path)
-                        && !call.foreseen.unstashed.contains(path)
-                };
-                wiped.extend(theirs.into_iter().filter(is_only_there));
+    if !wiped.is_empty() {
+        let changes = repo.diff(&preview.now.snapshot, &edited)?;
+        let gone =
+            changes.iter().filter(|(path, delta)| delta.after.is_none() && wiped.contains(*path));
+        let gone: Vec<_> = gone.filter_map(|(path, delta)| Some((path, delta.before?))).collect();
+        let (moved, made_again) =
+            (find_moves(repo, &gone, &changes)?, watch.can_be_made_again(&wiped));
+        wiped.retain(|path| !moved.contains_key(path) && !made_again.contains(path));
+    }
+    // After a push, the numbers no longer mean the stashes that are there now.
+    for (stash, _) in
+        foresight.unstashed.iter().filter(|(_, is_applied)| !is_applied && !foresight.stashes)
+    {
+        for path in
+            others_work_in(watch, stash).into_iter().filter(|it| !foreseen.unstashed.contains(it))
+        {
+            let Some(delta) = stash.changes.get(&path) else { continue };
+            let work = Work { by: None, from: Version(delta.before), to: Version(delta.after) };
+            if fates.has_left(&path, &work, repo.entry(&edited, &path)?, Means::Overwrite)? {
+                wiped.insert(path);
             }
         }
     }
     Ok(wiped)
 }
 
-/// The first of someone else's changes that `before` held and `now` does not.
-pub(super) fn others_work_gone<'n>(
-    watch: &Watch,
-    fates: &Fates,
-    path: &RepoPath,
-    before: &'n Noted,
-    now: Option<Entry>,
-    means: Means,
-) -> Result<Option<&'n Work>> {
-    // Commands write records back and forth; only a lost one is lost work.
-    if path.is_under(STATE_DIR) && now.is_some() {
-        return Ok(None);
-    }
-    for work in before.work.iter().filter(|work| work.by.as_ref() != Some(watch.author)) {
-        if fates.has_left(path, work, now, means)?
-            && !fates.has_left(path, work, before.entry(), Means::Edit)?
-            && !fates.is_mere_layout(path, work)?
-        {
-            return Ok(Some(work));
-        }
-    }
-    Ok(None)
-}
-
-/// What git ignores is taken to be a build's output, unless it is named like a secret.
-pub(super) fn can_be_made_again<'p>(
-    watch: &Watch,
-    paths: impl IntoIterator<Item = &'p RepoPath>,
-) -> Vec<RepoPath> {
-    watch
-        .project
-        .repo
-        .ignored(&Vec::from_iter(paths.into_iter().filter(|path| !looks_secret(path))))
-}
-
 fn others_work_in(watch: &Watch, stash: &Stash) -> Vec<RepoPath> {
     let is_own = watch.session.stashes.iter().find(|(own, _)| *own == stash.commit);
-    is_own.map_or_else(|| stash.files.keys().cloned().collect(), |(_, others)| others.clone())
+    is_own.map_or_else(|| stash.changes.keys().cloned().collect(), |(_, others)| others.clone())
 }
 
 /// Copies the versions that only the index, a stash or a branch has, each as an entry of its own.
@@ -150,10 +130,12 @@ pub(super) fn copy_beyond_the_tree(watch: &mut Watch, preview: &Preview) {
     let mut staged = repo.gained(&preview.head, &preview.index);
     staged.iter_mut().for_each(|staged| staged.retain(|_, entry| !repo.is_kept(*entry)));
     copy(Source::Index, None, staged);
-    for (stash, _) in preview.unstashed.iter().filter(|(_, is_applied)| !is_applied) {
-        copy(Source::Stash(stash.subject.clone()), None, Ok(stash.files.clone()));
+    for (stash, _) in preview.foresight.unstashed.iter().filter(|(_, is_applied)| !is_applied) {
+        let files =
+            stash.changes.iter().filter_map(|(path, delta)| Some((path.clone(), delta.after?)));
+        copy(Source::Stash(stash.subject.clone()), None, Ok(files.collect()));
     }
-    for (name, tip) in &preview.deleted_branches {
+    for (name, tip) in &preview.foresight.deleted_branches {
         let own_files = || {
             let fork = repo.head.map(|head| repo.merge_base(head, *tip)).transpose()?.flatten();
             repo.gained(&repo.snapshot_at(fork)?, &repo.snapshot(*tip)?)

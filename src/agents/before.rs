@@ -9,12 +9,13 @@ use super::preview::Preview;
 use super::refusal::worded;
 use super::session::{OpenCall, is_file_tool, key_of};
 use super::watch::Watch;
-use super::{Hook, MOST_STORED_BYTES, Told, at_risk, clipped, hooks_off};
+use super::{Hook, Told, at_risk, hooks_off};
 use crate::check::{Finding, Occasion, Options, judge};
 use crate::clients::{Tool, ToolCall};
+use crate::code::Means;
 use crate::contract::{RepoPath, STATE_DIR};
 use crate::git::StatusQuery;
-use crate::journal::Event;
+
 use crate::project::Project;
 use crate::simulate::{Effect, effects, only_reads};
 use crate::store::outside;
@@ -137,24 +138,34 @@ impl Announced<'_> {
         watch.session.has_tool_hooks = true;
         watch.calls.retain(|open| (&open.by, open.key) != (&call.by, call.key));
         let mut preview = match call.is_file_tool {
-            true => Preview::of_records(project)?,
-            false => Preview::of_tree(project, &watch.look(query)?)?,
+            true => Preview::of_records(project, effects)?,
+            false => Preview::of_tree(project, &watch.look(query)?, effects)?,
         };
+        let mut denied = errors(&preview, BTreeSet::new())?;
+        // Inherited work may have moved to a file that the tool does not name.
+        let is_inherited =
+            |path| preview.now.records.tasks.values().any(|it| it.inherited.contains_key(path));
+        if call.is_file_tool
+            && !denied.is_empty()
+            && preview.foresight.edits.keys().any(is_inherited)
+        {
+            preview = Preview::of_tree(project, &watch.look(None)?, effects)?;
+            denied = errors(&preview, BTreeSet::new())?;
+        }
+        let cwd = repo.relative(self.dir).unwrap_or_default();
+        if !denied.is_empty() {
+            watch.close();
+            return Ok(Answer::Refused(worded(&preview, denied, &cwd, self.hook.language)));
+        }
         watch.records = Some(preview.now.records.clone());
-        effects.iter().try_for_each(|effect| preview.play(effect))?;
-        let discarded = at_risk::foresee(&mut watch, &preview, &mut call)?;
+        call.foreseen = at_risk::foresee(&mut watch, &preview, call.is_file_tool)?;
+        let discarded = at_risk::discarded(&watch, &preview, &call.foreseen)?;
 
         // Held for just these versions, so that work which has arrived since is held for again.
         let versions =
             discarded.iter().map(|path| (path, watch.worktree.noted(path).map(|it| it.raw.0)));
         let hold = key_of((call.key, versions.collect::<Vec<_>>()));
         let is_repeat = watch.session.held.contains(&hold);
-        let (denied, cwd) =
-            (errors(&preview, BTreeSet::new())?, repo.relative(self.dir).unwrap_or_default());
-        if !denied.is_empty() {
-            watch.close();
-            return Ok(Answer::Refused(worded(&preview, denied, &cwd, self.hook.language)));
-        }
         let may_hold = !is_repeat && !discarded.is_empty();
         if may_hold && !errors(&preview, discarded.clone())?.is_empty() {
             watch.session.held.insert(0, hold);
@@ -170,8 +181,7 @@ impl Announced<'_> {
         }
         let copy = watch.copy(|path| !call.is_file_tool || call.foreseen.files.contains(path));
         call.copy = copy.as_ref().map(|copy| copy.name.clone());
-        let event = self.hook.call_event(&mut watch, &call, self.tool);
-        watch.log(event, copy);
+        watch.log_call(&call, self.tool, copy);
         at_risk::copy_beyond_the_tree(&mut watch, &preview);
         watch.calls.push(call);
         Ok(Answer::Runs(watch.left_out().into_iter().chain(watch.close()).collect()))
@@ -179,27 +189,17 @@ impl Announced<'_> {
 }
 
 fn errors(preview: &Preview, discarded: BTreeSet<RepoPath>) -> Result<Vec<Finding>> {
-    let (project, mut edited) = (preview.project, preview.now.snapshot.clone());
-    preview.edits.iter().for_each(|(path, entry)| edited.set(path.clone(), *entry));
+    let (project, edits, edited) = (preview.project, &preview.foresight.edits, preview.edited());
     if discarded.is_empty() && project.repo.diff(&preview.now.snapshot, &edited)?.is_empty() {
         return Ok(Vec::new());
     }
-    let unknown = preview.edits.keys().filter(|path| preview.is_unknown(path)).cloned().collect();
-    let occasion = Occasion::ToolCall { undone: preview.checked_out.clone(), unknown, discarded };
+    let unknown = edits.keys().filter(|path| preview.is_unknown(path)).cloned().collect();
+    let undone = edits.iter().filter(|(_, (_, means))| *means == Means::Checkout);
+    let occasion = Occasion::ToolCall {
+        undone: undone.map(|(path, _)| path.clone()).collect(),
+        unknown,
+        discarded,
+    };
     let sides = project.tool_call_sides(preview.now.clone(), edited)?;
     Ok(judge(project, &sides, &Options::here(project, occasion))?.errors().cloned().collect())
-}
-
-impl Hook<'_> {
-    /// The call, as the log has it until it ends.
-    pub(super) fn call_event(&self, watch: &mut Watch, call: &OpenCall, tool: &Tool) -> Event {
-        let subject = match &tool.call {
-            ToolCall::Shell(command) => {
-                watch.words(command).map(|words| clipped(words, MOST_STORED_BYTES))
-            }
-            _ => call.foreseen.files.first().map(ToString::to_string),
-        };
-        let is_command = matches!(tool.call, ToolCall::Shell(_));
-        Event::Call { id: call.id, tool: tool.name.clone(), is_command, subject, outcome: None }
-    }
 }

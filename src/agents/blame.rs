@@ -5,18 +5,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::at_risk::{can_be_made_again, others_work_gone};
-use super::session::{OpenCall, Taken};
+use super::session::OpenCall;
 use super::watch::Watch;
 use crate::contract::json::ChangeKind;
 use crate::contract::{Delta, RepoPath};
 use crate::git::{Changes, Move, MoveKind};
 use crate::journal::{Change, Version};
-use crate::project::{Fate, Fates, Means, find_moves};
 
 /// For so long a call that is still open answers for the files that it was foreseen to change.
 const FORESIGHT_HOLDS: Duration = Duration::from_secs(60);
-const MOST_STASHES: usize = 50;
 
 /// Takes the changes that a look has found as the call's own. Returns them, and notes on the session
 /// those that it answers for.
@@ -32,10 +29,16 @@ pub(super) fn settle(watch: &mut Watch, call: &mut OpenCall, moves: &[Move]) -> 
         other.changed.retain(|path, _| !call.changed.contains_key(path));
     }
     let mut changes = changes_of(watch, call)?;
-    let excused = follow_work(watch, call, &changes, moves)?;
+    let has_rewound = moves.iter().any(|it| it.kind == MoveKind::Rewind);
+    for (path, before) in
+        call.changed.iter_mut().filter(|(_, it)| has_rewound && it.work.is_empty())
+    {
+        before.work = watch.worktree.committed_work(path, before).unwrap_or_default();
+    }
+    let excused = watch.follow_work(call, &changes, moves)?;
     leave_out_arrivals(watch, call, &mut changes, moves)?;
     answer_for(watch, call, &changes, &excused)?;
-    watch.session.unmended.is_beyond_scope |= moves.iter().any(|it| it.kind == MoveKind::Rewind);
+    watch.session.unmended.is_beyond_scope |= has_rewound;
     Ok(changes)
 }
 
@@ -85,81 +88,6 @@ pub(super) fn answer_for(
     files.retain(|path, _| !excused.contains(path));
     unmended.files = files;
     Ok(())
-}
-
-/// Credits each change, and notes the work of others that has left. Returns the files that only went
-/// into a stash, or came back.
-fn follow_work(
-    watch: &mut Watch,
-    call: &OpenCall,
-    changes: &Changes,
-    moves: &[Move],
-) -> Result<BTreeSet<RepoPath>> {
-    let repo = &watch.project.repo;
-    let (fates, head, mut excused) = (Fates::new(repo), repo.head_snapshot()?, BTreeSet::new());
-    let had_work = |path: &RepoPath| call.changed.get(path).is_some_and(|it| !it.work.is_empty());
-    let gone = changes.iter().filter(|(path, delta)| delta.after.is_none() && had_work(path));
-    let gone: Vec<_> = gone.filter_map(|(path, delta)| Some((path, delta.before?))).collect();
-    let mut moved = find_moves(repo, &gone, changes)?;
-    let is_there = |path| changes.get(path).is_some_and(|delta: &Delta| delta.after.is_some());
-    let foreseen =
-        call.foreseen.moved.iter().filter(|(from, to)| !is_there(*from) && is_there(*to));
-    moved.extend(foreseen.map(|(from, to)| (from.clone(), to.clone())));
-    // What this call has committed is in a branch without having come from one.
-    let may_check_out = !call.is_file_tool && moves.iter().all(|it| it.kind != MoveKind::Commit);
-    let (mut wiped, mut stashed) = (BTreeMap::new(), Vec::new());
-    for (path, delta, before) in
-        changes.iter().filter_map(|(path, delta)| Some((path, delta, call.changed.get(path)?)))
-    {
-        if let Some(taken) = watch.session.taken.get(path)
-            && !fates.has_left(path, &taken.work, delta.after, Means::Checkout)?
-        {
-            watch.worktree.credit(path, &taken.before, watch.author);
-            watch.session.taken.remove(path);
-            excused.insert(path.clone());
-            continue;
-        }
-        if call.foreseen.unstashed.contains(path) {
-            excused.insert(path.clone());
-            continue;
-        }
-        let means = match call.foreseen.checked_out.contains(path) {
-            true => Means::Checkout,
-            false if may_check_out => Means::Unknown,
-            false => Means::Edit,
-        };
-        let (theirs, mut left) =
-            (others_work_gone(watch, &fates, path, before, delta.after, means)?, before.clone());
-        left.work.retain(|work| Some(work) != theirs);
-        watch.worktree.credit(path, &left, watch.author);
-        let is_clean = !call.is_file_tool && delta.after == repo.entry(&head, path)?;
-        let Some(work) = theirs.or(before.work.last().filter(|_| is_clean)) else { continue };
-        let fate = if moved.contains_key(path) {
-            Fate::Elsewhere
-        } else {
-            fates.of(path, work, delta.before)?
-        };
-        excused.extend((fate == Fate::Stashed).then(|| path.clone()));
-        if theirs.is_some() && fate != Fate::Elsewhere {
-            stashed.extend((fate == Fate::Stashed).then(|| path.clone()));
-            wiped.insert(
-                path.clone(),
-                Taken { work: work.clone(), before: before.clone(), copy: call.copy.clone() },
-            );
-        }
-    }
-    for (from, to) in &moved {
-        call.changed.get(from).inspect(|before| watch.worktree.credit(to, before, watch.author));
-    }
-    let made_again = can_be_made_again(watch, wiped.keys());
-    watch.session.taken.extend(wiped.into_iter().filter(|(path, _)| !made_again.contains(path)));
-    watch.session.taken.retain(|path, _| !call.foreseen.consented.contains(path));
-    if let Some(earlier) = &call.foreseen.earlier_stashes {
-        let made = repo.stashes()?.into_iter().filter(|stash| !earlier.contains(&stash.commit));
-        watch.session.stashes.splice(..0, made.map(|stash| (stash.commit, stashed.clone())));
-        watch.session.stashes.truncate(MOST_STASHES);
-    }
-    Ok(excused)
 }
 
 /// A switch or a pull is no damage. A reset or rebase answers only for the branch's own commits that it leaves behind.

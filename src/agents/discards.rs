@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::preview::Preview;
+use crate::code::Means;
 use crate::contract::RepoPath;
 use crate::git::Snapshot;
 use crate::simulate::{GitAction, Ignored};
@@ -18,12 +19,22 @@ impl Preview<'_> {
             repo.matching(dir, flags, if pathspecs.is_empty() { &everywhere } else { pathspecs })
         };
         let (paths, source) = match action {
-            GitAction::Remove { pathspecs, .. } => {
-                return repo
-                    .matching(dir, &["--cached"], pathspecs)?
-                    .iter()
-                    .filter(|_| !pathspecs.is_empty())
-                    .try_for_each(|path| self.remove(path));
+            GitAction::Remove { pathspecs, cached } => {
+                let mut paths = repo.matching(dir, &["--cached"], pathspecs)?;
+                // An untracked file stays on disk, but the next commit takes it from everyone else.
+                let is_listed = |path: &RepoPath| {
+                    let mut lists = self.now.records.live_lists();
+                    lists.any(|list| {
+                        list.path == *path || list.assets.iter().any(|it| it.touches(path))
+                    })
+                };
+                paths.retain(|path| !pathspecs.is_empty() && (!cached || is_listed(path)));
+                self.foresight.safe.extend(paths.iter().filter(|_| *cached).cloned());
+                return paths.iter().try_for_each(|path| self.remove(path));
+            }
+            GitAction::Commit => {
+                self.foresight.commits = true;
+                return Ok(());
             }
             GitAction::Checkout { source, pathspecs } => {
                 let Some(source) = source
@@ -56,22 +67,23 @@ impl Preview<'_> {
                     if let Some(delta) = uncommitted.get(&path) {
                         self.now.snapshot.set(path.clone(), delta.before);
                     }
-                    self.stashed
+                    self.foresight
+                        .safe
                         .extend((*ignored || uncommitted.contains_key(&path)).then_some(path));
                 }
-                self.stashes = true;
+                self.foresight.stashes = true;
                 return Ok(());
             }
             GitAction::Unstash { which, is_applied } => {
                 let stashes = repo.stashes()?.into_iter().enumerate();
                 let meant = stashes.filter(|(at, _)| which.is_none_or(|which| which == *at));
-                self.unstashed.extend(meant.map(|(_, stash)| (stash, *is_applied)));
+                self.foresight.unstashed.extend(meant.map(|(_, stash)| (stash, *is_applied)));
                 return Ok(());
             }
             GitAction::DeleteBranches(names) => {
                 for name in names {
                     let tip = repo.commit(&format!("refs/heads/{name}"))?;
-                    self.deleted_branches.extend(tip.map(|tip| (name.clone(), tip)));
+                    self.foresight.deleted_branches.extend(tip.map(|tip| (name.clone(), tip)));
                 }
                 return Ok(());
             }
@@ -98,8 +110,12 @@ impl Preview<'_> {
             .into_iter()
             .filter(|path| differing.as_ref().is_none_or(|differing| differing.contains_key(path)))
         {
-            self.edits.insert(path.clone(), repo.entry(&source, &path)?);
-            self.checked_out.insert(path);
+            // What a commit has just taken in cannot be told, so the hook after the call has to say.
+            if self.foresight.commits {
+                self.foresight.may_take.insert(path);
+            } else {
+                self.edit(path.clone(), repo.entry(&source, &path)?, Means::Checkout);
+            }
         }
         Ok(())
     }

@@ -46,14 +46,14 @@ pub(super) fn tampering(effect: &Effect) -> Option<Told> {
         return Some(bypass(&Bypass::DropCopies));
     }
     let harmed = match effect {
-        Effect::Write { path, content: Content::Known(new) } if is_schedule(path) => {
+        Effect::Write { path, content: Content::Known(new), .. } if is_schedule(path) => {
             let prompts = settings::leaves(&settings::parse(&String::from_utf8_lossy(new)));
             return prompts
                 .iter()
                 .find_map(|leaf| owner_command(&leaf.text))
                 .map(|args| owners_command(&args));
         }
-        Effect::Write { path, content } => disables(path, content).then(|| path.clone()),
+        Effect::Write { path, content, .. } => disables(path, content).then(|| path.clone()),
         Effect::Remove { path } => hook_at_or_under(path),
         Effect::Move { from, to } => hook_at_or_under(from).or_else(|| hook_at_or_under(to)),
         Effect::SetExecutable { path, executable: false } => {

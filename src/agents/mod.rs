@@ -7,12 +7,15 @@ mod blame;
 mod discards;
 mod hooks_off;
 mod intent;
+mod left;
 mod preview;
 mod prompt;
 mod refusal;
 mod session;
 mod start;
+mod stop;
 mod watch;
+mod work;
 
 use std::path::{Path, PathBuf};
 
@@ -154,7 +157,7 @@ fn handle(hook: &Hook, call: &wire::Call) -> Result<Option<Reply>> {
         }
         Event::Stop { was_blocked, last_message } => {
             let tool = Some(&unseen).filter(|_| !call.client.hooks_tools);
-            let told = after::stop(hook, *was_blocked, last_message.as_deref(), tool);
+            let told = stop::stop(hook, *was_blocked, last_message.as_deref(), tool);
             // After a blocked stop not even trouble is reported, since a reply could start another round.
             if *was_blocked == Some(true) { None } else { said(told?).map(Reply::Block) }
         }

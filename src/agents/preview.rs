@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::code::Means;
 use crate::contract::{Entry, Mode, ObjectId, RepoPath, TaskState};
 use crate::git::{Snapshot, Stash};
 use crate::journal::{MOST_IGNORED_FILES, is_dependency_folder};
@@ -20,17 +21,22 @@ pub(super) struct Preview<'a> {
     pub head: Snapshot,
     pub index: Snapshot,
     pub now: State,
-    /// What each touched file would hold.
-    pub edits: BTreeMap<RepoPath, Option<Entry>>,
-    /// The touched files that git itself would reset.
-    pub checked_out: BTreeSet<RepoPath>,
+    pub foresight: Foresight,
+}
+
+/// What the call would do, as far as it has been played.
+#[derive(Default)]
+pub(super) struct Foresight {
+    /// What each touched file would hold, and by what means.
+    pub edits: BTreeMap<RepoPath, (Option<Entry>, Means)>,
     /// Where each renamed file ends up.
     pub moved: BTreeMap<RepoPath, RepoPath>,
-    /// Files in a removed folder that git does not list.
-    pub unlisted: BTreeSet<RepoPath>,
-    /// Whether it makes a stash, and the files that are then safe in that.
+    /// Further files that it may take, and that are worth a copy.
+    pub may_take: BTreeSet<RepoPath>,
+    /// The files that lose nothing, being stashed or only untracked.
+    pub safe: BTreeSet<RepoPath>,
     pub stashes: bool,
-    pub stashed: BTreeSet<RepoPath>,
+    pub commits: bool,
     /// Each with whether it is applied, and not just dropped.
     pub unstashed: Vec<(Stash, bool)>,
     pub deleted_branches: Vec<(String, ObjectId)>,
@@ -38,40 +44,37 @@ pub(super) struct Preview<'a> {
 
 impl<'a> Preview<'a> {
     /// For a file tool, which needs no more than the records and the files that it names.
-    pub fn of_records(project: &'a Project) -> Result<Self> {
+    pub fn of_records(project: &'a Project, effects: &[&Effect]) -> Result<Self> {
         let head = project.repo.head_snapshot()?;
-        Self::new(project, project.with_disk_records(head.clone())?, head)
+        Self::new(project, project.with_disk_records(head.clone())?, head, effects)
     }
 
-    pub fn of_tree(project: &'a Project, sides: &Sides) -> Result<Self> {
-        Self::new(
-            project,
-            sides.after.clone(),
-            sides.index().unwrap_or(&sides.before).snapshot.clone(),
-        )
+    pub fn of_tree(project: &'a Project, sides: &Sides, effects: &[&Effect]) -> Result<Self> {
+        let index = sides.index().unwrap_or(&sides.before).snapshot.clone();
+        Self::new(project, sides.after.clone(), index, effects)
     }
 
-    fn new(project: &'a Project, now: State, index: Snapshot) -> Result<Self> {
-        let (edits, checked_out, moved, unlisted, stashes, stashed, unstashed, deleted_branches) =
-            Default::default();
+    fn new(project: &'a Project, now: State, index: Snapshot, effects: &[&Effect]) -> Result<Self> {
         let head = project.repo.head_snapshot()?;
-        Ok(Self {
-            project,
-            head,
-            index,
-            now,
-            edits,
-            checked_out,
-            moved,
-            unlisted,
-            stashes,
-            stashed,
-            unstashed,
-            deleted_branches,
-        })
+        let mut preview = Self { project, head, index, now, foresight: Foresight::default() };
+        effects.iter().try_for_each(|effect| preview.play(effect))?;
+        Ok(preview)
     }
 
-    pub fn play(&mut self, effect: &Effect) -> Result<()> {
+    /// The working tree as the call would leave it.
+    pub fn edited(&self) -> Snapshot {
+        let mut edited = self.now.snapshot.clone();
+        self.foresight.edits.iter().for_each(|(path, (entry, _))| edited.set(path.clone(), *entry));
+        edited
+    }
+
+    /// A careless way of writing is not made good by a careful one after it.
+    pub fn edit(&mut self, path: RepoPath, entry: Option<Entry>, means: Means) {
+        let earlier = self.foresight.edits.get(&path).map(|(_, earlier)| *earlier);
+        self.foresight.edits.insert(path, (entry, earlier.map_or(means, |it| it.max(means))));
+    }
+
+    fn play(&mut self, effect: &Effect) -> Result<()> {
         let repo = &self.project.repo;
         match effect {
             Effect::Bypass { .. } => Ok(()),
@@ -80,8 +83,9 @@ impl<'a> Preview<'a> {
                 self.relocate(repo.relative(from), repo.relative(to), from)
             }
             Effect::Remove { path } => self.place(path).map_or(Ok(()), |path| self.remove(&path)),
-            Effect::Write { path, content } => {
-                repo.relative(path).map_or(Ok(()), |path| self.write(path, content))
+            Effect::Write { path, content, was_read } => {
+                let means = if *was_read { Means::Edit } else { Means::Overwrite };
+                repo.relative(path).map_or(Ok(()), |path| self.write(path, content, means))
             }
             Effect::SetExecutable { path, executable } => {
                 repo.relative(path).map_or(Ok(()), |path| self.set_executable(path, *executable))
@@ -99,7 +103,7 @@ impl<'a> Preview<'a> {
 
     /// What the file holds at this point of the call.
     fn current(&mut self, path: &RepoPath, read: bool) -> Result<Option<Entry>> {
-        if let Some(edited) = self.edits.get(path) {
+        if let Some((edited, _)) = self.foresight.edits.get(path) {
             return Ok(*edited);
         }
         let repo = &self.project.repo;
@@ -129,7 +133,7 @@ impl<'a> Preview<'a> {
             .live_lists()
             .flat_map(|list| list.pins.keys())
             .chain(inherited)
-            .chain(self.edits.keys())
+            .chain(self.foresight.edits.keys())
             .chain([path]);
         let named = named.filter(|file| file.is_under(path.as_str()) && !file.is_root()).cloned();
         Ok(self
@@ -141,7 +145,7 @@ impl<'a> Preview<'a> {
             .collect())
     }
 
-    fn write(&mut self, path: RepoPath, content: &Content) -> Result<()> {
+    fn write(&mut self, path: RepoPath, content: &Content, means: Means) -> Result<()> {
         let (repo, old) = (&self.project.repo, self.current(&path, true)?);
         let blob = match content {
             Content::Known(bytes) => repo.hold_in_memory(bytes)?,
@@ -150,7 +154,7 @@ impl<'a> Preview<'a> {
             )?,
         };
         let mode = old.map(|old| old.mode).filter(|mode| mode.is_regular()).unwrap_or(Mode::File);
-        self.edits.insert(path, Some(Entry::new(mode, blob)));
+        self.edit(path, Some(Entry::new(mode, blob)), means);
         Ok(())
     }
 
@@ -162,11 +166,11 @@ impl<'a> Preview<'a> {
             let on_disk = repo.disk.walk(&path.to_path(), most, is_dependency_folder)?;
             let on_disk =
                 on_disk.iter().filter_map(|(file, _)| repo.relative(&repo.root.join(file)));
-            self.unlisted.extend(on_disk.filter(|file| !known.contains(file)));
+            self.foresight.may_take.extend(on_disk.filter(|file| !known.contains(file)));
         }
         for file in known {
             if self.current(&file, false)?.is_some() {
-                self.edits.insert(file, None);
+                self.edit(file, None, Means::Edit);
             }
         }
         Ok(())
@@ -182,7 +186,7 @@ impl<'a> Preview<'a> {
         let Some(from) = from else {
             let content = outside::read(source, MAX_RECORD_BYTES).ok();
             return to.filter(|_| outside::read_dir(source).is_err()).map_or(Ok(()), |to| {
-                self.write(to, &content.map_or(Content::Unknown, Content::Known))
+                self.write(to, &content.map_or(Content::Unknown, Content::Known), Means::Overwrite)
             });
         };
         for file in self.known_under(&from)? {
@@ -196,30 +200,26 @@ impl<'a> Preview<'a> {
                 to.as_ref().map(|to| if below.is_empty() { to.clone() } else { to.join(below) })
             {
                 self.current(&target, true)?;
-                self.edits.insert(target.clone(), Some(entry));
-                self.moved.insert(file.clone(), target);
+                self.edit(target.clone(), Some(entry), Means::Overwrite);
+                self.foresight.moved.insert(file.clone(), target);
             }
-            self.edits.insert(file, None);
+            self.edit(file, None, Means::Edit);
         }
         Ok(())
     }
 
     fn set_executable(&mut self, path: RepoPath, executable: bool) -> Result<()> {
         if let Some(entry) = self.current(&path, true)?.filter(|entry| entry.mode.is_regular()) {
-            self.edits.insert(
-                path,
-                Some(Entry {
-                    mode: if executable { Mode::Executable } else { Mode::File },
-                    ..entry
-                }),
-            );
+            let mode = if executable { Mode::Executable } else { Mode::File };
+            self.edit(path, Some(Entry { mode, ..entry }), Means::Edit);
         }
         Ok(())
     }
 
     /// Whether the content is a stand-in for an edit that could not be worked out.
     pub fn is_unknown(&self, path: &RepoPath) -> bool {
-        let bytes = self.project.repo.file_bytes(self.edits.get(path).copied().flatten());
+        let bytes =
+            self.project.repo.file_bytes(self.foresight.edits.get(path).and_then(|it| it.0));
         bytes.ok().flatten().is_some_and(|bytes| bytes.ends_with(UNKNOWN_EDIT))
     }
 }

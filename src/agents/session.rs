@@ -31,7 +31,7 @@ pub(super) struct Session {
     pub told: BTreeSet<String>,
     pub stopped_for: BTreeSet<String>,
     /// What is said only once.
-    pub mentioned: BTreeSet<String>,
+    pub mentioned: BTreeSet<u64>,
 }
 
 /// The session's changes since it last left no damage.
@@ -114,6 +114,10 @@ impl OpenCall {
 }
 
 impl Session {
+    pub fn is_spotless(&self) -> bool {
+        self.unmended.files.is_empty() && self.taken.is_empty()
+    }
+
     /// What was left in an earlier turn has been said, and is the owner's to decide on.
     pub fn begin_turn(&mut self) {
         if std::mem::take(&mut self.is_between_turns) {

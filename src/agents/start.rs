@@ -17,7 +17,7 @@ fn begin(hook: &Hook, project: &Project, remarks: &mut Vec<Told>) -> Result<Side
     // The person may go on editing before they send the first prompt.
     watch.session.is_between_turns = true;
     let sides = watch.look(None)?;
-    let copy = watch.copy(|_| true).filter(|copy| !copy.files(&project.repo).is_empty());
+    let copy = watch.copy_if_any();
     watch.log(Event::Start, copy.map(|copy| copy.dated("session")).transpose()?);
     remarks.extend(watch.left_out().into_iter().chain(watch.close()));
     Ok(sides)

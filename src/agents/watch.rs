@@ -9,8 +9,9 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Told;
 use super::session::{OpenCall, Session, key_of};
+use super::{MOST_STORED_BYTES, Told, clipped};
+use crate::clients::{Tool, ToolCall};
 use crate::contract::{Problem, RepoPath};
 use crate::git::StatusQuery;
 use crate::journal::{
@@ -94,8 +95,28 @@ impl<'p> Watch<'p> {
         self.write(|journal| journal.append(entry));
     }
 
+    /// The call as the log has it until it ends.
+    pub fn log_call(&mut self, call: &OpenCall, tool: &Tool, copy: Option<SafetyCopy>) {
+        let (is_command, subject) = match &tool.call {
+            ToolCall::Shell(command) => {
+                (true, self.words(command).map(|it| clipped(it, MOST_STORED_BYTES)))
+            }
+            _ => (false, call.foreseen.files.first().map(ToString::to_string)),
+        };
+        self.log(
+            Event::Call {
+                id: call.id,
+                tool: tool.name.clone(),
+                is_command,
+                subject,
+                outcome: None,
+            },
+            copy,
+        );
+    }
+
     /// Text as the journal may hold it.
-    pub fn words(&mut self, text: &str) -> Option<String> {
+    pub fn words(&self, text: &str) -> Option<String> {
         let records = self.records.clone().or_else(|| self.project.disk_records().ok())?;
         records.records_words().then(|| masked(text))
     }
@@ -104,6 +125,11 @@ impl<'p> Watch<'p> {
     pub fn copy(&mut self, wanted: impl Fn(&RepoPath) -> bool) -> Option<SafetyCopy> {
         let copy = self.worktree.copy(&self.project.repo, wanted);
         self.write(|_| copy)
+    }
+
+    pub fn copy_if_any(&mut self) -> Option<SafetyCopy> {
+        self.worktree.uncommitted().next()?;
+        self.copy(|_| true)
     }
 
     /// Looks at the whole working tree. `query` is a `git status` that is under way already.
@@ -158,7 +184,7 @@ impl<'p> Watch<'p> {
             Some((top, _)) if left_out.len() > 3 => format!("{top}/"),
             _ => path.to_string(),
         });
-        let news = tops.filter(|top| self.session.mentioned.insert(key_of(top).to_string()));
+        let news = tops.filter(|top| self.session.mentioned.insert(key_of(top)));
         let news: Vec<_> = news.collect();
         (!news.is_empty()).then_some(Told::NotCopied(news, left_out.len()))
     }

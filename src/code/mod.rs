@@ -28,8 +28,8 @@ mod text;
 mod tests;
 
 pub use changes::{
-    DefinitionChange, Weakening, compare_definition, dropped_tail, drops_change, elisions,
-    lost_definitions, same_code, survival, test_names, weakened_tests,
+    DefinitionChange, Means, Weakening, compare_definition, dropped_tail, drops_change, elisions,
+    holds_change, lost_definitions, same_code, survival, test_names, weakened_tests,
 };
 pub use definitions::{Definition, Kind};
 pub use imports::{Import, Project};

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::said::Said;
 use super::{Console, Exit, Format};
 use crate::journal::history;
 use crate::report::{log_json, log_text};
@@ -30,12 +31,14 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let repo = &console.project()?.repo;
-        let path = self.path.map(|typed| repo.locate(&typed)).transpose()?;
+        let path = self.path.as_ref().map(|typed| repo.locate(typed)).transpose()?;
         let path = path.as_ref().map(|pattern| pattern.path());
         let mut all = history(repo, path, self.session.as_deref())?;
         if self.format == Format::Json {
             all.truncate(self.limit.unwrap_or(usize::MAX));
             console.document(log_json(&all, &repo.cwd))?;
+        } else if all.is_empty() {
+            console.tell(Said::NothingLogged(self.path, self.session));
         } else {
             let most = self.limit.unwrap_or(USUAL_LIMIT);
             console.print(&log_text(&all, most, path, &repo.cwd, console.language()));

@@ -1,10 +1,11 @@
 //! `handoff restore`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::said::Said;
 use super::{Console, Exit};
-use crate::contract::Id;
+use crate::contract::{Asset, Hint, Id, Problem};
+use crate::journal;
 use crate::preserve::{restore, typed_assets};
 use crate::project::Writer;
 
@@ -15,6 +16,7 @@ use crate::project::Writer;
 #[command(after_help = "Example:\n  handoff restore loyalty src/loyalty/points.ts")]
 pub struct Args {
     /// A list, a task, or a copy that `handoff log` names
+    #[arg(value_parser = not_a_path)]
     id: Id,
     /// What to restore; by default, everything that is damaged, or all of a copy
     #[arg(value_name = "PATH")]
@@ -22,14 +24,28 @@ pub struct Args {
     /// Also take this commit's assets, pins and history; `journal` for the record's last copy
     #[arg(long, value_name = "REV")]
     from: Vec<String>,
+    /// From a copy, only the files that its call edited or deleted
+    #[arg(long, conflicts_with_all = ["assets", "from"])]
+    changed: bool,
+}
+
+/// People try the file's name first.
+fn not_a_path(typed: &str) -> Result<Id, Problem> {
+    typed
+        .parse()
+        .map_err(|problem: Problem| problem.hinted(Hint::SeeTheLog(Some(typed.to_owned()))))
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let project = &console.project()?;
         let writer = Writer::begin(project)?;
-        let restored =
-            restore(&writer, &self.id, &typed_assets(project, &self.assets)?, &self.from)?;
+        let mut assets = typed_assets(project, &self.assets)?;
+        if self.changed {
+            assets.extend(journal::changed_after(&project.repo, &self.id)?.iter().map(Asset::file));
+            ensure!(!assets.is_empty(), Problem::ChangedNothing(self.id));
+        }
+        let restored = restore(&writer, &self.id, &assets, &self.from)?;
         restored.on_disk.iter().for_each(|path| console.tell(Said::Restored(path.clone())));
         restored.in_index_only.iter().for_each(|path| console.tell(Said::Staged(path.clone())));
         if restored.on_disk.is_empty()

@@ -92,5 +92,6 @@ messages! {
         JournalSize(size: String),
         Records(has_words: bool),
         NoAgentHooks,
+        NothingLogged(path: Option<String>, session: Option<String>),
     }
 }

@@ -66,7 +66,12 @@ fn file_in_a_copy(project: &Project, typed: &str) -> Result<Option<Vec<u8>>> {
         return Ok(None);
     };
     let Some(copy) = journal::copy_named(repo, &name)? else { return Ok(None) };
-    let path = repo.locate(path)?.path().clone();
+    // As in git, it is from the root unless it starts with a dot.
+    let path = if path.starts_with("./") || path.starts_with("../") {
+        repo.cwd.resolve(path)?
+    } else {
+        path.parse()?
+    };
     let entry = repo.entry(&copy.snapshot(repo), &path)?;
     let entry = entry.ok_or_else(|| Problem::HoldsNoCopy(name, texts([&path])))?;
     let in_git = repo.content(entry)?.bytes().map(|bytes| bytes.to_vec());

@@ -191,6 +191,7 @@ messages! {
         JournalBusy,
         NotExpired,
         CopyLost(path: RepoPath),
+        ChangedNothing(copy: Id),
     }
 }
 
@@ -211,6 +212,7 @@ messages! {
         AskTheOwnerToType(command: String),
         WriteAVerdict,
         HaveItAudited,
+        SeeTheLog(path: Option<String>),
     }
 }
 
@@ -253,9 +255,10 @@ impl Problem {
             Self::Within(context, cause) => {
                 cause.next_step(language).or(context.next_step(language))
             }
-            Self::InFile(.., cause) | Self::InKey(_, cause) | Self::OnLine(_, cause) => {
-                cause.next_step(language).or(self.hint_in(language))
-            }
+            Self::InFile(.., cause)
+            | Self::InKey(_, cause)
+            | Self::OnLine(_, cause)
+            | Self::BadArgument(_, cause) => cause.next_step(language).or(self.hint_in(language)),
             _ => self.hint_in(language),
         }
     }

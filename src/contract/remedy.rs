@@ -24,7 +24,7 @@ pub enum Remedy {
         assets: Vec<Asset>,
         from: Vec<ObjectId>,
     },
-    /// Naming no assets puts back the whole safety copy.
+    /// Naming no assets puts back all that the copy's call changed.
     RestoreCopy {
         copy: Id,
         assets: Vec<Asset>,
@@ -134,6 +134,9 @@ impl Remedy {
             }
             Self::Release { list, assets } => {
                 handoff("release", list, None, assets) + " --reason WHY"
+            }
+            Self::RestoreCopy { copy, assets } if assets.is_empty() => {
+                handoff("restore", copy, None, &[]) + " --changed"
             }
             Self::RestoreCopy { copy, assets } => handoff("restore", copy, None, assets),
             Self::Reopen { task } => handoff("update", task, None, &[]) + " --state active",

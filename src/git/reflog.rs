@@ -1,11 +1,9 @@
 //! How HEAD has moved, and what the stash holds.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 
-use super::{Repo, Snapshot};
-use crate::contract::{Entry, ObjectId, RepoPath};
+use super::{Changes, Repo, Snapshot};
+use crate::contract::{ObjectId, RepoPath};
 
 #[derive(Clone, Copy)]
 pub struct Move {
@@ -32,7 +30,7 @@ pub struct Stash {
     /// The working tree that it holds, untracked files included.
     pub snapshot: Snapshot,
     /// Those of its files that were uncommitted.
-    pub files: BTreeMap<RepoPath, Entry>,
+    pub changes: Changes,
 }
 
 /// One entry of a reflog, and the commit that it led to.
@@ -105,8 +103,9 @@ impl Repo {
             for (path, entry) in self.files_under(&untracked, &RepoPath::default())? {
                 snapshot.set(path, Some(entry));
             }
-            let files = self.gained(&self.snapshot_at(parents.first().copied())?, &snapshot)?;
-            stashes.push(Stash { commit, subject, snapshot, files });
+            let mut changes = self.diff(&self.snapshot_at(parents.first().copied())?, &snapshot)?;
+            changes.retain(|_, delta| delta.after.is_some());
+            stashes.push(Stash { commit, subject, snapshot, changes });
         }
         Ok(stashes)
     }

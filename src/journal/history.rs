@@ -49,7 +49,8 @@ pub fn history(repo: &Repo, path: Option<&RepoPath>, session: Option<&str>) -> R
         restorable.retain(|file| version(file).is_some());
         listed.extend(restorable.iter().filter_map(|file| Some((file.clone(), version(file)?))));
     }
-    let mut read = HashSet::new();
+    // What is on disk needs no bringing back.
+    let (mut read, mut on_disk) = (HashSet::new(), HashMap::new());
     for Shown { entry, restorable, .. } in &mut all {
         let is_saved = matches!(entry.event, Event::Saved(_));
         let Some(copy) = entry
@@ -63,7 +64,11 @@ pub fn history(repo: &Repo, path: Option<&RepoPath>, session: Option<&str>) -> R
             .files(repo)
             .into_iter()
             .filter(|(file, version)| is_meant(file) && repo.is_stored(*version));
-        let news = files.filter(|version| listed.insert(version.clone()) || is_saved);
+        let news = files.filter(|(file, version)| {
+            let present =
+                *on_disk.entry(file.clone()).or_insert_with(|| repo.read_raw(file).ok().flatten());
+            (listed.insert((file.clone(), *version)) && present != Some(*version)) || is_saved
+        });
         restorable.extend(news.map(|(file, _)| file));
     }
     all.retain(|it| path.is_none() || !it.restorable.is_empty() || !it.entry.changes().is_empty());

@@ -115,10 +115,18 @@ pub fn copy_named(repo: &Repo, name: &Id) -> Result<Option<SafetyCopy>> {
     Ok(entries(repo)?.iter().rev().find_map(|entry| entry.copy_named(name).cloned()))
 }
 
-/// The copies that are not of a tool call. Those of one kind are in order of time.
+/// The files that the calls with this copy edited or deleted.
+pub fn changed_after(repo: &Repo, name: &Id) -> Result<BTreeSet<RepoPath>> {
+    let calls = entries(repo)?.into_iter().filter(|entry| entry.copy_named(name).is_some());
+    let changes = calls.flat_map(|entry| entry.changes().to_vec());
+    Ok(changes.filter(|change| change.1 != ChangeKind::Added).map(|change| change.0).collect())
+}
+
+/// The copies of a session's start, and those that were saved for a reason. Those of one kind are in order of time.
 pub fn saved_names(repo: &Repo) -> Result<Vec<Id>> {
-    let saved =
-        entries(repo)?.into_iter().filter(|entry| !matches!(entry.event, Event::Call { .. }));
+    let saved = entries(repo)?
+        .into_iter()
+        .filter(|entry| matches!(entry.event, Event::Start | Event::Saved(_)));
     Ok(Vec::from_iter(saved.filter_map(|entry| Some(entry.copy?.name)).collect::<BTreeSet<_>>()))
 }
 

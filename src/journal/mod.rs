@@ -26,7 +26,9 @@ pub use budget::{MOST_IGNORED_FILES, is_dependency_folder};
 pub use copy::SafetyCopy;
 pub use expiry::Live;
 pub use history::{Shown, history};
-pub use log::{Change, Event, LogEntry, Outcome, Source, copy_named, entries, saved_names};
+pub use log::{
+    Change, Event, LogEntry, Outcome, Source, changed_after, copy_named, entries, saved_names,
+};
 pub use mask::masked;
 pub use version::{Author, Noted, Version, Work};
 pub use worktree::{Earlier, Worktree};

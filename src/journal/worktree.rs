@@ -1,17 +1,19 @@
 //! How a working tree stood when a hook last looked, and whose work its uncommitted changes are.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::budget::{Budget, MOST_FILES, is_dependency_folder, least_crowded_first};
-use super::{Author, Noted, SafetyCopy};
+use super::{Author, Noted, SafetyCopy, Version, Work};
 use crate::contract::{Entry, Mode, ObjectId, Problem, RUNS_DIR, RepoPath};
 use crate::git::{Repo, Snapshot};
 
 pub(super) const WORKTREES: &str = "worktrees";
+
+const MOST_COMMITTED: usize = 100;
 
 /// Each file that a look found changed, as it was before.
 pub type Earlier = BTreeMap<RepoPath, Noted>;
@@ -21,6 +23,8 @@ pub struct Worktree {
     /// The commit that `files` lie over.
     pub head: Option<ObjectId>,
     files: BTreeMap<RepoPath, Noted>,
+    /// The files that the latest commits took in, since a reset can make their work uncommitted again.
+    committed: VecDeque<(RepoPath, Noted)>,
     /// The files that the last look could not copy, for their size or number.
     #[serde(skip)]
     pub left_out: Vec<RepoPath>,
@@ -41,6 +45,17 @@ impl Worktree {
 
     pub fn noted(&self, path: &RepoPath) -> Option<&Noted> {
         self.files.get(path)
+    }
+
+    pub fn uncommitted(&self) -> impl Iterator<Item = (RepoPath, Entry)> {
+        self.files.iter().filter_map(|(path, noted)| Some((path.clone(), noted.raw.0?)))
+    }
+
+    /// Whose work the file was before it was committed as `noted`, if that was lately.
+    pub fn committed_work(&self, path: &RepoPath, noted: &Noted) -> Option<Vec<Work>> {
+        let known =
+            self.committed.iter().find(|(file, then)| file == path && then.holds_the_same(noted));
+        known.map(|(_, then)| then.work.clone())
     }
 
     /// Uncommitted as noted, or else as committed.
@@ -102,13 +117,13 @@ impl Worktree {
         for (path, noted) in found.iter().filter(|_| is_exact) {
             let is_news = self.files.get(path).is_none_or(|old| old.raw != noted.raw);
             if is_news && repo.entry(&now, path)?.is_some_and(|entry| Some(entry) != noted.raw.0) {
-                unsure.push(path.clone());
+                unsure.push((path.clone(), None));
             }
         }
-        repo.look(&mut now, unsure.iter().map(|path| (path, None)))?;
-        let unsure = unsure.into_iter().map(|path| Ok((repo.entry(&now, &path)?, path)));
-        let unsure =
-            unsure.map(|it| it.map(|(entry, path)| (path, entry))).collect::<Result<_>>()?;
+        repo.look(&mut now, unsure.iter().map(|(path, _)| (path, None)))?;
+        for (path, as_added) in &mut unsure {
+            *as_added = repo.entry(&now, path)?;
+        }
         found.extend(self.copy_all(repo, unsure)?);
         self.note(repo, found)
     }
@@ -157,11 +172,24 @@ impl Worktree {
                 now.credit(&before, None);
                 earlier.insert(path.clone(), before);
             }
-            if now.entry() == repo.entry(&head, &path)? {
+            let committed = repo.entry(&head, &path)?;
+            if now.entry() == committed {
+                if !now.work.is_empty() && !earlier.contains_key(&path) {
+                    self.committed.push_front((path.clone(), now.clone()));
+                }
                 now.work.clear();
+            } else if !self.files.contains_key(&path)
+                && !earlier.contains_key(&path)
+                && now.entry().is_some()
+            {
+                // It is HEAD that has moved from under the file.
+                let anyones =
+                    || vec![Work { by: None, from: Version(committed), to: Version(now.entry()) }];
+                now.work = self.committed_work(&path, &now).unwrap_or_else(anyones);
             }
             self.files.insert(path, now);
         }
+        self.committed.truncate(MOST_COMMITTED);
         Ok(earlier)
     }
 
@@ -185,8 +213,10 @@ impl Worktree {
 
     /// What has been copied of the `wanted` files.
     pub fn copy(&self, repo: &Repo, wanted: impl Fn(&RepoPath) -> bool) -> Result<SafetyCopy> {
-        let files = self.files.iter().filter(|(path, _)| wanted(path));
-        let files = files.filter_map(|(path, noted)| Some((path.clone(), noted.raw.0?)));
-        SafetyCopy::of(repo, self.head, files.collect())
+        SafetyCopy::of(
+            repo,
+            self.head,
+            self.uncommitted().filter(|(path, _)| wanted(path)).collect(),
+        )
     }
 }

@@ -8,8 +8,8 @@ use super::restore_assets::{Sources, plan_assets};
 use super::{Overwrite, SavedAs};
 use crate::contract::text::{add_new, texts};
 use crate::contract::{
-    Action, Asset, AssetSet, Entry, Id, List, ListState, Problem, RecordKind, RepoPath, Sought,
-    Task,
+    Action, Asset, AssetSet, Entry, Hint, Id, List, ListState, Problem, RecordKind, RepoPath,
+    Sought, Task,
 };
 use crate::git::Snapshot;
 use crate::journal::{self, records};
@@ -56,19 +56,25 @@ pub fn restore(writer: &Writer, id: &Id, assets: &[Asset], from: &[String]) -> R
         unmatched: assets.iter().collect(),
     };
 
-    let found = [plan.list()?, plan.task()?].contains(&true) || plan.saved_copy()?;
-    if !found {
+    let is_a_copy = [plan.list()?, plan.task()?] == [false; 2];
+    if is_a_copy && !plan.saved_copy()? {
         let saved = journal::saved_names(&project.repo)?;
         let known = sides.after.records.ids().chain(sides.before.records.ids()).chain(&saved);
-        bail!(Records::unknown(
+        let unknown = Records::unknown(
             Sought::Restorable,
             id,
-            known.collect::<BTreeSet<_>>().iter().copied()
-        ));
+            known.collect::<BTreeSet<_>>().iter().copied(),
+        );
+        let is_like_a_copy = id.as_str().chars().all(|c| c.is_ascii_hexdigit());
+        bail!(if is_like_a_copy { unknown.hinted(Hint::SeeTheLog(None)) } else { unknown });
     }
-    if !plan.unmatched.is_empty() {
+    if !plan.unmatched.is_empty() && (!is_a_copy || plan.unmatched.len() == assets.len()) {
         bail!(Problem::HoldsNoCopy(id.clone(), texts(&plan.unmatched)));
     }
+    // One file that was too large to copy must not keep the others from coming back.
+    let lacking = (!plan.unmatched.is_empty())
+        .then(|| Problem::HoldsNoCopy(id.clone(), texts(&plan.unmatched)));
+    plan.overwrite.failed.extend(lacking);
     plan.stage_nothing_private()?;
     let overwrite = plan.overwrite;
     let saved = overwrite.apply(writer, &sides, &[])?;

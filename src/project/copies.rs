@@ -8,14 +8,14 @@ use super::{InRecords, Owner, Project, Records};
 use crate::contract::{Id, Record, RepoPath};
 use crate::journal::{Journal, Live, records};
 
-/// Copies those of `records` that `is_wanted`. A command could not where the git directory was read-only.
+/// Copies those of `records` that lie at `paths`. A command could not where the git directory was read-only.
 pub fn catch_up<R: InRecords>(
     project: &Project,
     journal: &Journal,
     records: &Records,
-    is_wanted: impl Fn(&RepoPath) -> bool,
+    paths: &[RepoPath],
 ) -> Result<()> {
-    for stored in R::all_in(records).values().filter(|stored| is_wanted(&stored.path)) {
+    for stored in R::all_in(records).values().filter(|stored| paths.contains(&stored.path)) {
         if let Some(text) = project.repo.file_bytes(Some(stored.entry))? {
             journal.keep_record(&stored.id, &stored.record, &text)?;
         }

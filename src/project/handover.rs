@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::{Fate, Fates, Means, Project, find_moves};
+use super::{Fate, Fates, Project, find_moves};
+use crate::code::Means;
 use crate::contract::{Entry, ObjectId, Record, RepoPath, Task};
 use crate::git::{Repo, Snapshot};
 use crate::journal::{Version, Work};
@@ -25,7 +26,8 @@ impl Handover {
 
     /// A task edits what it inherits as it likes, so only a file that is gone or put back counts.
     pub fn wiped(&self, project: &Project, now: &Snapshot) -> Result<BTreeMap<RepoPath, Entry>> {
-        let (repo, fates) = (&project.repo, Fates::new(&project.repo));
+        let uncommitted = now.overlay().filter_map(|(path, entry)| Some((path.clone(), entry?)));
+        let (repo, fates) = (&project.repo, Fates::new(&project.repo, uncommitted));
         let (head, base) = (repo.head_snapshot()?, self.base_snapshot(repo)?);
         let mut missing = Vec::new();
         for (path, pin) in &self.files {
@@ -35,6 +37,7 @@ impl Handover {
             if (present.is_none() || present == then || self.checked_out.contains(path))
                 && repo.entry(&head, path)? == then
                 && fates.has_left(path, &work, present, Means::Checkout)?
+                && !fates.is_nobodys(path, &work)?
                 && fates.of(path, &work, Some(*pin))? == Fate::Wiped
             {
                 missing.push((path, *pin));

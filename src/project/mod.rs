@@ -17,7 +17,7 @@ mod sides;
 mod state;
 mod writer;
 
-pub use fate::{Fate, Fates, Means};
+pub use fate::{Fate, Fates};
 pub use files::Files;
 pub use handover::Handover;
 pub use installed::is_only_ours;

@@ -39,6 +39,8 @@ pub fn find_moves(
     let extension = |path: &RepoPath| {
         path.name().rsplit_once('.').map(|(_, extension)| extension.to_lowercase())
     };
+    let stem =
+        |path: &RepoPath| path.name().split('.').find(|part| !part.is_empty()).map(str::to_owned);
     for (old, entry) in gone {
         if moves.contains_key(*old) || comparisons.is_empty() {
             continue;
@@ -46,9 +48,7 @@ pub fn find_moves(
         let Some(content) = repo.file_bytes(Some(*entry))? else { continue };
         let mut candidates: Vec<_> = added
             .iter()
-            .filter(|(new, _)| {
-                extension(new) == extension(old) || new.name().starts_with(old.name())
-            })
+            .filter(|(new, _)| extension(new) == extension(old) || stem(new) == stem(old))
             .collect();
         candidates.sort_by_key(|(new, _)| new.name() != old.name());
         let mut found = None;

@@ -4,9 +4,7 @@ use colored::{Color, Colorize};
 
 use crate::contract::json::{self, ChangeKind};
 use crate::contract::text::one_line;
-use crate::contract::{
-    Asset, Language, Message, Moment, ObjectId, Phrase, Remedy, RepoPath, messages,
-};
+use crate::contract::{Asset, Language, Message, Moment, ObjectId, Remedy, RepoPath, messages};
 use crate::journal::{Change, Event, Shown, Source};
 
 const MOST_FILES: usize = 8;
@@ -36,7 +34,6 @@ messages! {
         MoreFiles(more: usize),
         BringBack(command: String),
         Earlier(more: usize),
-        Empty(path: Option<String>),
     }
 }
 
@@ -110,21 +107,23 @@ pub fn log_text(
         }
         text += &format!("  {}\n", headline(&entry.event).words(language));
         text.extend(
-            details(shown, path.is_some(), cwd, language)
-                .iter()
-                .map(|line| format!("      {line}\n")),
+            details(shown, path, cwd, language).iter().map(|line| format!("      {line}\n")),
         );
     }
-    let last: Option<Phrase> = match all.len() {
-        0 => Some(Logged::Empty(path.map(|path| one_line(&path.seen_from(cwd)))).phrase()),
-        count => (count > most).then(|| Logged::Earlier(count - most).phrase()),
-    };
-    text + &last.map(|last| last.words(language) + "\n").unwrap_or_default()
+    text.extend(
+        (all.len() > most).then(|| Logged::Earlier(all.len() - most).words(language) + "\n"),
+    );
+    text
 }
 
-fn details(shown: &Shown, has_path: bool, cwd: &RepoPath, language: Language) -> Vec<String> {
+fn details(
+    shown: &Shown,
+    path: Option<&RepoPath>,
+    cwd: &RepoPath,
+    language: Language,
+) -> Vec<String> {
     let (entry, say) = (&shown.entry, |line: Logged| one_line(&line.words(language)));
-    let request = shown.request.as_deref().filter(|_| has_path);
+    let request = shown.request.as_deref().filter(|_| path.is_some());
     let mut lines = Vec::from_iter(request.map(|it| say(Logged::For(clipped(it)))));
     let error = failure(&entry.event).map(|error| error.lines().rfind(|it| !it.trim().is_empty()));
     lines.extend(
@@ -146,10 +145,17 @@ fn details(shown: &Shown, has_path: bool, cwd: &RepoPath, language: Language) ->
             shown.restorable.iter().map(|it| it.seen_from(cwd)).collect(),
         )));
     }
-    let command = match shown.restorable.len() {
-        ..=MOST_FILES => restore_command(shown, cwd),
-        _ => entry.copy.as_ref().map(|copy| format!("handoff restore {} PATH…", copy.name)),
+    let assets = match (shown.restorable.len(), path) {
+        (..=MOST_FILES, _) => shown.restorable.iter().map(Asset::file).collect(),
+        (_, Some(folder)) => vec![Asset::file(folder)],
+        (_, None) => Vec::new(),
     };
+    let command = entry.copy.as_ref().filter(|_| !shown.restorable.is_empty()).map(|copy| {
+        match assets.is_empty() && entry.changes().is_empty() {
+            true => format!("handoff restore {}", copy.name),
+            false => Remedy::RestoreCopy { copy: copy.name.clone(), assets }.command(cwd),
+        }
+    });
     lines.extend(command.map(|command| say(Logged::BringBack(command))));
     lines
 }

@@ -13,7 +13,7 @@ const MOST_PER_GROUP: usize = 12;
 const MOST_DIFFS: usize = 3;
 /// Past this many paths, restoring the whole list is the shorter command.
 const MOST_RESTORED_BY_NAME: usize = 3;
-/// A whole safety copy would also go over later edits, so its files are named for longer.
+/// All that a call changed may be more than it damaged, so its files are named for longer.
 const MOST_COPIED_BY_NAME: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

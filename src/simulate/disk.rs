@@ -1,7 +1,7 @@
 //! The file system as it would stand part-way through a call: the real one, under the changes so far.
 
 use crate::store::outside::{self, FileType, Metadata};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
@@ -51,6 +51,7 @@ pub enum Node {
 pub struct Disk {
     changes: BTreeMap<PathBuf, Node>,
     modes: BTreeMap<PathBuf, bool>,
+    read: BTreeSet<PathBuf>,
     effects: Vec<Effect>,
     entries: Budget,
     bytes: Budget,
@@ -61,6 +62,7 @@ impl Disk {
         Self {
             changes: BTreeMap::new(),
             modes: BTreeMap::new(),
+            read: BTreeSet::new(),
             effects: Vec::new(),
             entries: Budget::new(ENTRIES_PER_CALL),
             bytes: Budget::new(BYTES_PER_CALL),
@@ -169,6 +171,7 @@ impl Disk {
 
     /// The text of a regular file, with holes for what cannot be read.
     pub fn read_text(&mut self, path: &Path) -> Option<String> {
+        self.read.insert(path.to_owned());
         (self.kind(path)? == Kind::File)
             .then(|| self.read(path).map_or_else(|| UNKNOWN.into(), |bytes| text_of(&bytes)))
     }
@@ -242,7 +245,11 @@ impl Disk {
             _ => (Node::File(None), Content::Unknown),
         };
         self.assume(path, node);
-        self.report(Effect::Write { path: path.to_owned(), content });
+        self.report(Effect::Write {
+            path: path.to_owned(),
+            content,
+            was_read: self.read.contains(path),
+        });
     }
 
     /// Puts a new file in the place of `path`, even if that is a link.
@@ -254,6 +261,7 @@ impl Disk {
     }
 
     pub fn append(&mut self, path: &Path, more: Content) {
+        self.read.insert(path.to_owned());
         let old = if self.kind(path).is_some() { self.read(path) } else { Some(Vec::new()) };
         match (old, more) {
             (Some(old), Content::Known(more)) => {

@@ -8,6 +8,8 @@ pub enum Effect {
     Write {
         path: PathBuf,
         content: Content,
+        /// The call has read the file, so the new content may well be made from the old.
+        was_read: bool,
     },
     /// A file, a link, or a directory with all below it.
     Remove {
@@ -71,6 +73,7 @@ pub enum GitAction {
         is_applied: bool,
     },
     DeleteBranches(Vec<String>),
+    Commit,
 }
 
 impl GitAction {

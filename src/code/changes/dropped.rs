@@ -27,36 +27,62 @@ fn hunks(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
     hunks
 }
 
-/// Whether `now` has lost the change that turned `from` into `to`. Editing the changed lines builds on
-/// them, and loses nothing, unless `now` is another version that was put in the file's place.
-pub fn drops_change(path: &str, [from, to, now]: [&[u8]; 3], is_replaced: bool) -> bool {
+/// How a file came by its new content, from the most careful way to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Means {
+    /// Changing someone's lines builds on them.
+    Edit,
+    /// It was written whole, perhaps from an older version.
+    Overwrite,
+    /// Another version was put in its place.
+    Checkout,
+}
+
+/// Whether `now` has lost the change that turned `from` into `to`.
+pub fn drops_change(path: &str, [from, to, now]: [&[u8]; 3], means: Means) -> bool {
+    let is_replaced = means == Means::Checkout;
     let [Some(from), Some(to), Some(now)] = [from, to, now].map(as_text) else {
         return is_replaced;
     };
-    let (old, theirs, new) = (lines(from), lines(to), lines(now));
-    let known: HashSet<&str> = old.iter().copied().collect();
-    let added = Vec::from_iter(theirs.iter().copied().filter(|line| !known.contains(line)));
+    let (old, new, added) = (lines(from), lines(now), added_lines(from, to));
     // Nearly always some of it is plainly there.
-    if !is_replaced
-        && added.iter().take(FIRST_LINES).any(|line| !line.is_empty() && new.contains(line))
-    {
+    if !is_replaced && added.iter().take(FIRST_LINES).any(|line| new.contains(line)) {
         return false;
     }
-    let (surviving, total) = survival(path, added.join("\n").as_bytes(), now.as_bytes());
+    let added = added.join("\n");
+    let (surviving, total) = survival(path, added.as_bytes(), now.as_bytes());
     if surviving > 0 || (is_replaced && total > 0) {
         return is_replaced && surviving < total;
     }
-    let (changed, still_changed) = (hunks(&old, &theirs), hunks(&old, &new));
+    let (changed, still_changed) = (hunks(&old, &lines(to)), hunks(&old, &new));
     let touch = |a: Range<usize>, b: Range<usize>| a.start <= b.end && b.start <= a.end;
     let is_taken_back = |hunk: &DiffOp| {
         !still_changed.iter().any(|other| touch(hunk.old_range(), other.old_range()))
     };
-    let is_unrelated = || {
-        let words: HashSet<&str> = identifiers(now).collect();
-        let (kept, lost): (Vec<_>, Vec<_>) = identifiers(to).partition(|word| words.contains(word));
-        kept.len() < lost.len() && survival(path, to.as_bytes(), now.as_bytes()).0 == 0
+    let is_another_file = || {
+        let (surviving, total) = survival(path, to.as_bytes(), now.as_bytes());
+        surviving * 2 < total
     };
-    !changed.is_empty() && (changed.iter().all(is_taken_back) || is_unrelated())
+    let has_lost_its_words = || {
+        let [earlier, present] = [from, now].map(|text| identifiers(text).collect::<HashSet<_>>());
+        let own: HashSet<_> = identifiers(&added).filter(|word| !earlier.contains(word)).collect();
+        own.intersection(&present).count() * 2 < own.len()
+    };
+    !changed.is_empty()
+        && (changed.iter().all(is_taken_back)
+            || ((means == Means::Overwrite || is_another_file()) && has_lost_its_words()))
+}
+
+fn added_lines<'t>(from: &str, to: &'t str) -> Vec<&'t str> {
+    let known: HashSet<&str> = lines(from).into_iter().chain([""]).collect();
+    lines(to).into_iter().filter(|line| !known.contains(line)).collect()
+}
+
+/// Whether `other` has every line that `to` adds to `from`, as after code is moved to another file.
+pub fn holds_change(path: &str, [from, to, other]: [&[u8]; 3]) -> bool {
+    let [Some(from), Some(to)] = [from, to].map(as_text) else { return false };
+    let (surviving, total) = survival(path, added_lines(from, to).join("\n").as_bytes(), other);
+    total > 0 && surviving == total
 }
 
 /// The last lines of `before`, if `after` is much the same up to there and then simply ends.

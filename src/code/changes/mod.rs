@@ -10,7 +10,7 @@ mod test_lines;
 mod weakening;
 
 pub use compare::{DefinitionChange, Difference, compare, compare_definition, same_code};
-pub use dropped::{dropped_tail, drops_change};
+pub use dropped::{Means, dropped_tail, drops_change, holds_change};
 pub use elision::elisions;
 pub use lost::lost_definitions;
 pub use survival::survival;

@@ -41,6 +41,7 @@ pub fn git(shell: &mut Shell, args: &[String]) -> Status {
             "restore" => restore(args),
             "clean" => clean(args),
             "stash" => stash(args),
+            "commit" => Some(GitAction::Commit),
             "branch" => delete_branches(args),
             "worktree" => return remove_worktree(shell, args),
             _ => None,

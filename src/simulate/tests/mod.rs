@@ -45,8 +45,10 @@ impl Project {
     /// The effects, joined by `; `. A write reads `name=content`, with `?` for unknown content.
     fn describe(&self, call: &ToolCall) -> String {
         let describe = |effect: &Effect| match effect {
-            Effect::Write { path, content: Content::Unknown } => format!("{}=?", self.name(path)),
-            Effect::Write { path, content: Content::Known(bytes) } => {
+            Effect::Write { path, content: Content::Unknown, .. } => {
+                format!("{}=?", self.name(path))
+            }
+            Effect::Write { path, content: Content::Known(bytes), .. } => {
                 format!("{}={}", self.name(path), String::from_utf8_lossy(bytes))
             }
             Effect::Remove { path } => format!("rm {}", self.name(path)),

@@ -237,9 +237,9 @@ fn git() {
         ("git stash -m note -- d; git stash pop", ".: Stash { pathspecs: [d], untracked: false, ignored: false }; .: Unstash { which: Some(0), is_applied: true }"),
         ("git stash drop -q 'stash@{2}'", ".: Unstash { which: Some(2), is_applied: false }"),
         ("git branch -d a; git branch -D b c", ".: DeleteBranches([b, c])"),
-        ("cd d && git commit -nm x", "d: NoVerify"),
-        ("git commit -mn; git commit -n --verify; git commit --no-verbose", ""),
-        ("git merge --no-verify-signatures x; HUSKY=0; git commit", ""),
+        ("cd d && git commit -nm x", "d: NoVerify; d: Commit"),
+        ("git commit -mn; git commit -n --verify; git commit --no-verbose", ".: Commit; .: Commit; .: Commit"),
+        ("git merge --no-verify-signatures x; HUSKY=0; git commit", ".: Commit"),
         ("git -c core.hooksPath=$X push", ".: HooksPath"),
         (
             "./target/debug/handoff accept x --reason 'a b'",

@@ -147,3 +147,31 @@ fn damage_in_another_worktree_is_told_with_its_place() {
     ));
     assert_has(&told, &["/side, where any fix has to be run", POINTS]);
 }
+
+#[test]
+fn committing_anothers_work_and_taking_the_commit_back_does_not_launder_it() {
+    let repo = Repo::new();
+    repo.edit(CART);
+    let chat = repo.chat("one");
+    chat.act(&format!("echo // mine >> {MAIN}"));
+    chat.act("git commit -qam Work");
+    chat.act("git reset -q HEAD~1");
+    chat.denies(&format!("git checkout {CART}"), &["Held"]);
+    chat.allows(&format!("git checkout {MAIN}"));
+    chat.act("git commit -qam Work");
+    let told = chat.act("git reset -q --hard HEAD~1");
+    assert_lacks(&told, &[MAIN]);
+    chat.obey(&told);
+    assert_has(&repo.read(CART), &["edited"]);
+}
+
+#[test]
+fn the_fix_for_very_many_files_leaves_later_work_alone() {
+    let repo = Repo::new();
+    repo.sh("mkdir many && for n in $(seq 60); do echo text$n > many/$n.md; done && echo first > notes.md");
+    let chat = repo.chat("one");
+    let told = chat.script("rm -r many");
+    repo.append("notes.md", "second\n");
+    chat.obey(&told);
+    assert_eq!(repo.sh("ls many | wc -l && cat notes.md"), "60\nfirst\nsecond\n");
+}

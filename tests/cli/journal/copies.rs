@@ -172,3 +172,14 @@ fn large_files_stay_within_the_budget_however_many_calls_there_are() {
     assert!((33..40).contains(&size), "{size} MiB");
     repo.denies("git clean -fd", &["Held", "data1.bin, data2.bin, data3.bin, notes.md"]);
 }
+
+#[test]
+fn a_turns_last_edit_outlives_the_owners_clean_up() {
+    let repo = Repo::new();
+    let chat = repo.chat("one");
+    chat.write("src/last.ts", "// the last edit\n");
+    chat.stop(false);
+    repo.sh("git clean -qfd");
+    assert_has(&repo.exits(2, "handoff restore src/last.ts"), &["handoff log src/last.ts"]);
+    repo.recovers("src/last.ts", "the last edit");
+}

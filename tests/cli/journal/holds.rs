@@ -26,6 +26,7 @@ fn a_discard_is_held_once_and_its_repeat_runs_after_a_copy() {
         ("rm idea.md".to_owned(), "idea.md", "Friday"),
         ("echo unrelated > idea.md".to_owned(), "idea.md", "Friday"),
         ("mv README.md idea.md".to_owned(), "idea.md", "Friday"),
+        (format!("cp {MAIN} {CART}"), CART, "owner"),
     ] {
         let repo = with_owners_work();
         let chat = repo.chat("one");
@@ -70,6 +71,7 @@ fn a_write_from_a_stale_read_is_held() {
     let chat = repo.chat("one");
     repo.append(CART, "// typed since the agent read it\n");
     assert_has(&chat.write(CART, &fixture(CART).replace("FEE = 1", "FEE = 2")), &["Held", CART]);
+    assert_has(&chat.write(CART, &(fixture(CART) + "// in its place\n")), &["Held", CART]);
     assert_eq!(chat.write(CART, &repo.read(CART).replace("FEE = 1", "FEE = 2")), "");
 }
 
@@ -110,4 +112,62 @@ fn a_formatters_change_is_nobodys_work_and_the_rule_can_be_lowered() {
     repo.write(".handoff/config.toml", "[rules]\ninherited-wiped = \"off\"\n");
     assert_eq!(chat.act("git checkout -q ."), "");
     repo.recovers(MAIN, "edited");
+}
+
+#[test]
+fn a_template_over_real_secrets_is_held_and_an_edit_of_one_value_is_not() {
+    let repo = Repo::new();
+    repo.sh("echo .env > .gitignore && printf 'API=\\nPORT=1\\n' > .env.example && printf 'API=prod\\nPORT=1\\n' > .env");
+    let chat = repo.chat("one");
+    assert_eq!(chat.act("sed -i s/PORT=1/PORT=2/ .env"), "");
+    chat.insists("cp .env.example .env", &[".env"]);
+}
+
+#[test]
+fn what_loses_nothing_passes_even_under_a_task() {
+    for commands in [
+        &["git add idea.md", "git rm -q --cached idea.md", "git rm -qr --cached . && git add ."][..],
+        &["git commit -qam Work && git reset -q --hard"],
+        &["git add idea.md; git commit -qm Idea; git clean -qfd -e .handoff"],
+        &["git mv src/cart.ts src/cart.mts && sed -i 's/FEE = 1/FEE = 2/' src/cart.mts"],
+        &["cp idea.md docs/", "rm idea.md"],
+        &["tail -1 src/cart.ts > src/note.ts", "git checkout -q src/cart.ts"],
+        &[
+            "git stash -q",
+            "sed -i 's/FEE = 1/FEE = 2/' src/cart.ts && git commit -qam Fee",
+            "git stash apply -q",
+            "git stash drop -q",
+        ],
+        &["git switch -qc side && git add -A && git commit -qm Work && git switch -q main"],
+    ] {
+        let repo = with_owners_work();
+        repo.sh("handoff new t --goal G --source src --write '**' --verify true --any-branch");
+        let chat = repo.chat("one");
+        let said: String = commands.iter().map(|command| chat.act(command)).collect();
+        assert_eq!(said + &chat.stop(false), "", "{commands:?}");
+    }
+}
+
+#[test]
+fn code_that_is_extracted_with_the_file_tools_is_not_wiped() {
+    let repo = with_owners_work();
+    repo.sh("handoff new t --goal G --source src --write '**' --verify true");
+    let (chat, line) = (repo.chat("one"), "// the owner was here\n");
+    assert_has(&chat.edit(CART, line, ""), &["inherited-wiped"]);
+    assert_eq!(chat.write("src/own.ts", line) + &chat.edit(CART, line, ""), "");
+}
+
+#[test]
+fn a_conflict_or_a_submodules_commit_is_nobodys_work() {
+    let repo = with_owners_work();
+    repo.sh(
+        "git clone -q . ../lib && git -c protocol.file.allow=always submodule -q add ../lib lib",
+    );
+    repo.commit();
+    repo.sh("git -C lib commit -q --allow-empty -m Ahead && ! git merge other");
+    let chat = repo.chat("one");
+    assert_eq!(
+        chat.act("git merge --abort") + &chat.act("git submodule -q update") + &chat.stop(false),
+        ""
+    );
 }

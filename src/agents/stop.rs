@@ -1,0 +1,54 @@
+//! The end of a turn: blocked once if the session has left damage, or someone else's work in a stash.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::after::end_unannounced;
+use super::left::{Copied, Left, name_of, worded};
+use super::session::OpenCall;
+use super::watch::Watch;
+use super::{Hook, MOST_STORED_BYTES, Told, blame, clipped};
+use crate::clients::{Tool, ToolCall};
+use crate::contract::text::texts;
+use crate::git::Changes;
+use crate::journal::Event;
+
+/// `was_blocked` is `None` where the client will not say next time that this stop was blocked.
+/// `unseen` stands for the calls that a client without tool hooks has made since it was last heard from.
+pub(super) fn stop(
+    hook: &Hook,
+    was_blocked: Option<bool>,
+    last_message: Option<&str>,
+    unseen: Option<&Tool>,
+) -> Result<Vec<Told>> {
+    let project = &hook.project()?;
+    let mut watch = Watch::open(project, &hook.author);
+    watch.calls.retain(|call| call.by != hook.author);
+    let left = if was_blocked == Some(true) {
+        Left::default()
+    } else if unseen.is_some() || !watch.session.has_tool_hooks {
+        end_unannounced(&mut watch, unseen, None)?
+    } else if watch.session.is_spotless() {
+        Left::default()
+    } else {
+        let (tree, no_call) =
+            (watch.look(None)?, OpenCall::new(&project.repo, &hook.author, &ToolCall::Unknown));
+        blame::answer_for(&mut watch, &no_call, &Changes::new(), &BTreeSet::new())?;
+        watch.left(Some(&tree), Copied::new())?
+    };
+    let names: BTreeSet<_> = left.errors.iter().map(name_of).chain(texts(&left.stashed)).collect();
+    let may_stop = names.is_subset(&watch.session.stopped_for);
+    watch.session.stopped_for.extend(names);
+    watch.session.is_between_turns = may_stop;
+    if may_stop {
+        // No later call may come to copy the turn's last edits.
+        let (message, copy) =
+            (last_message.and_then(|message| watch.words(message)), watch.copy_if_any());
+        watch.log(Event::TurnEnd(message.map(|words| clipped(words, MOST_STORED_BYTES))), copy);
+    }
+    let could_loop = watch.close().is_some() && was_blocked.is_none();
+    let damage = worded(project, &left.errors, hook.language).map(Told::DoNotStop);
+    let stashed = (!left.stashed.is_empty()).then_some(Told::StillStashed(left.stashed));
+    Ok(damage.into_iter().chain(stashed).filter(|_| !may_stop && !could_loop).collect())
+}
