@@ -15,7 +15,7 @@ use crate::contract::{
 };
 use crate::git::Repo;
 use crate::journal::Journal;
-use crate::project::{Project, Sides};
+use crate::project::{Project, Records, Sides};
 use crate::report::{Item, Standing};
 use crate::store::JOURNAL_DIR;
 
@@ -62,6 +62,8 @@ messages! {
         JournalHolds(size: String, place: PathBuf, days: u32, megabytes: u32, has_words: bool),
         JournalUnwritable(problem: Problem),
         MakeRoom,
+        JournalWaits,
+        MendTheConfig,
     }
 }
 
@@ -98,13 +100,16 @@ pub fn diagnose(project: &Project, language: Language) -> Result<Vec<Diagnosis>>
         |file| fine(ci, Phrase::plain(file)),
     ));
     let sides = project.working()?;
-    all.push(journal(repo, &sides.after.records.config)?);
+    all.push(journal(repo, &sides.after.records)?);
     all.extend(records(project, &sides, language)?);
     Ok(all)
 }
 
-fn journal(repo: &Repo, config: &Config) -> Result<Diagnosis> {
-    let subject = &Symptom::Journal.phrase();
+fn journal(repo: &Repo, records: &Records) -> Result<Diagnosis> {
+    let (subject, config) = (&Symptom::Journal.phrase(), &records.config);
+    if records.unreadable.contains_key(&Config::path()) {
+        return Ok(weak(subject, Symptom::JournalWaits, Symptom::MendTheConfig));
+    }
     // A sandbox may let only the hooks write it, so this is not called dead.
     if let Some(Err(error)) = repo.contents.is_there().then(|| Journal::lock(repo)?.try_writing()) {
         return Ok(weak(

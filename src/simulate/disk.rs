@@ -52,6 +52,7 @@ pub struct Disk {
     changes: BTreeMap<PathBuf, Node>,
     modes: BTreeMap<PathBuf, bool>,
     read: BTreeSet<PathBuf>,
+    git_has_run: bool,
     effects: Vec<Effect>,
     entries: Budget,
     bytes: Budget,
@@ -63,6 +64,7 @@ impl Disk {
             changes: BTreeMap::new(),
             modes: BTreeMap::new(),
             read: BTreeSet::new(),
+            git_has_run: false,
             effects: Vec::new(),
             entries: Budget::new(ENTRIES_PER_CALL),
             bytes: Budget::new(BYTES_PER_CALL),
@@ -230,6 +232,7 @@ impl Disk {
     }
 
     pub fn report(&mut self, effect: Effect) {
+        self.git_has_run |= matches!(effect, Effect::Git { .. });
         self.effects.push(effect);
     }
 
@@ -237,8 +240,14 @@ impl Disk {
         if !matches!(self.kind(path), None | Some(Kind::File)) {
             return;
         }
+        // What git does to a file is not known here, so writing the old content back may well be a change.
+
         let (node, content) = match content {
-            Content::Known(new) if self.read(path).is_some_and(|old| old == new) => return,
+            Content::Known(new)
+                if !self.git_has_run && self.read(path).is_some_and(|old| old == new) =>
+            {
+                return;
+            }
             Content::Known(new) if self.bytes.spend(new.len()).is_some() => {
                 (Node::File(Some(new.as_slice().into())), Content::Known(new))
             }

@@ -131,6 +131,7 @@ fn what_loses_nothing_passes_even_under_a_task() {
         &["git add idea.md; git commit -qm Idea; git clean -qfd -e .handoff"],
         &["git mv src/cart.ts src/cart.mts && sed -i 's/FEE = 1/FEE = 2/' src/cart.mts"],
         &["cp idea.md docs/", "rm idea.md"],
+        &["cp src/cart.ts ~/kept && git checkout -q src && cp ~/kept src/cart.ts"],
         &["tail -1 src/cart.ts > src/note.ts", "git checkout -q src/cart.ts"],
         &[
             "git stash -q",

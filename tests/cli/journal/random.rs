@@ -19,7 +19,7 @@ const COMMANDS: [&str; 9] = [
     "git clean -qfd",
     "rm -f FILE",
     "git checkout -q -- .",
-    "git restore -q b.txt",
+    "git restore -q b.txt; true",
     "git stash -qu; git stash clear",
     "git stash -qu; ls; git stash pop -q; true",
     "git add -A && git commit -qm Work --allow-empty",
