@@ -16,6 +16,7 @@ mod journal;
 mod preserve;
 mod project;
 mod report;
+mod sessions;
 mod simulate;
 mod store;
 mod tasks;

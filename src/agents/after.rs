@@ -8,23 +8,24 @@ use anyhow::Result;
 use super::left::{Copied, Left, name_of, worded};
 use super::session::{OpenCall, is_file_tool, key_of};
 use super::watch::Watch;
-use super::{Hook, MOST_STORED_BYTES, Told, blame};
+use super::{Hook, Told, blame};
+use crate::clients::transcript::Status;
 use crate::clients::{Tool, ToolCall};
 use crate::git::StatusQuery;
-use crate::journal::{Outcome, SafetyCopy};
+use crate::journal::SafetyCopy;
 use crate::project::Project;
 use crate::simulate::only_reads;
 
-pub(super) fn after_tool(hook: &Hook, tool: &Tool, failure: Option<&str>) -> Result<Vec<Told>> {
+pub(super) fn after_tool(hook: &Hook, tool: &Tool, status: &Status) -> Result<Vec<Told>> {
     if matches!(&tool.call, ToolCall::Shell(command) if only_reads(command)) {
         return Ok(Vec::new());
     }
     let query = (!is_file_tool(&tool.call)).then(|| StatusQuery::start(&hook.cwd)).transpose()?;
-    let (mut told, elsewhere) = end_call(hook, &hook.project()?, tool, failure, query)?;
+    let (mut told, elsewhere) = end_call(hook, &hook.project()?, tool, status, query)?;
     for root in elsewhere {
         // A worktree that the call has removed has nothing more to say.
         if let Some(project) = Project::open(&root).ok().filter(|it| it.repo.root == root) {
-            let (news, _) = end_call(hook, &project, tool, failure, None)?;
+            let (news, _) = end_call(hook, &project, tool, status, None)?;
             told.extend(news.into_iter().map(|news| Told::Elsewhere(root.clone(), news.into())));
         }
     }
@@ -36,14 +37,14 @@ fn end_call(
     hook: &Hook,
     project: &Project,
     tool: &Tool,
-    failure: Option<&str>,
+    status: &Status,
     query: Option<StatusQuery>,
 ) -> Result<(Vec<Told>, Vec<PathBuf>)> {
     let mut watch = Watch::open(project, &hook.author);
     let at = announced(&watch, &tool.call);
     let elsewhere = at.and_then(|at| watch.calls.get_mut(at)).map(|it| take(&mut it.elsewhere));
     let Left { mut errors, mut mentions, .. } = match at {
-        Some(at) => end_announced(&mut watch, at, tool, failure, query)?,
+        Some(at) => end_announced(&mut watch, at, tool, status, query)?,
         None => end_unannounced(&mut watch, Some(tool), query)?,
     };
     let session = &mut watch.session;
@@ -71,7 +72,7 @@ fn end_announced(
     watch: &mut Watch,
     at: usize,
     tool: &Tool,
-    failure: Option<&str>,
+    status: &Status,
     query: Option<StatusQuery>,
 ) -> Result<Left> {
     let named = watch.calls.get(at).filter(|call| call.is_file_tool);
@@ -95,11 +96,8 @@ fn end_announced(
         let tree = watch.look(None)?;
         left = watch.left(Some(&tree), overwritten)?;
     }
-    let end_of = |mut error: String| {
-        error.split_off(error.ceil_char_boundary(error.len().saturating_sub(MOST_STORED_BYTES)))
-    };
-    let failure = failure.map(|error| watch.words(error).map(end_of).unwrap_or_default());
-    watch.write(|it| it.end_call(call.id, Outcome { changes: blame::logged(&changes), failure }));
+    let outcome = blame::outcome(watch, &changes, status);
+    watch.write(|journal| journal.end_call(call.id, outcome));
     Ok(left)
 }
 
@@ -127,9 +125,8 @@ pub(super) fn end_unannounced(
     let changes = blame::settle(watch, &mut call, &moves)?;
     if !changes.is_empty() {
         watch.log_call(&call, tool, copy);
-        watch.write(|it| {
-            it.end_call(call.id, Outcome { changes: blame::logged(&changes), failure: None })
-        });
+        let outcome = blame::outcome(watch, &changes, &Status::Unknown);
+        watch.write(|journal| journal.end_call(call.id, outcome));
     }
     watch.left(Some(&tree), changes.into_keys().map(|path| (path, call.copy.clone())).collect())
 }

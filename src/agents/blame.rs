@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::MOST_STORED_BYTES;
 use super::session::OpenCall;
 use super::watch::Watch;
+use crate::clients::transcript::Status;
 use crate::contract::json::ChangeKind;
-use crate::contract::{Delta, RepoPath};
+use crate::contract::text::ending;
+use crate::contract::{Delta, Moment, RepoPath};
 use crate::git::{Changes, Move, MoveKind};
-use crate::journal::{Change, Version};
+use crate::journal::{Change, Outcome, Version};
 
 /// For so long a call that is still open answers for the files that it was foreseen to change.
 const FORESIGHT_HOLDS: Duration = Duration::from_secs(60);
@@ -120,14 +123,18 @@ fn leave_out_arrivals(
     Ok(())
 }
 
-pub(super) fn logged(changes: &Changes) -> Vec<Change> {
-    let change = |(path, delta): (&RepoPath, &Delta)| {
-        let kind = match (delta.before, delta.after) {
-            (_, None) => ChangeKind::Deleted,
-            (None, _) => ChangeKind::Added,
-            _ => ChangeKind::Edited,
-        };
-        Change(path.clone(), kind)
+/// What the log says of a call that has ended.
+pub(super) fn outcome(watch: &Watch, changes: &Changes, status: &Status) -> Outcome {
+    let end_of = |error: &String| {
+        watch.words(error).map(|it| ending(it, MOST_STORED_BYTES)).unwrap_or_default()
     };
-    changes.iter().map(change).collect()
+    Outcome {
+        at: Moment::now(),
+        has_passed: *status == Status::Passed,
+        changes: changes
+            .iter()
+            .map(|(path, delta)| Change(path.clone(), ChangeKind::of(*delta)))
+            .collect(),
+        failure: if let Status::Failed(error) = status { Some(end_of(error)) } else { None },
+    }
 }

@@ -22,12 +22,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use before::Answer;
 
-use crate::clients::wire::{self, Event, Reply};
+use crate::clients::transcript::{Row, Status};
+use crate::clients::wire::{self, Beginning, Event, Reply};
 use crate::clients::{Client, Tool, ToolCall};
+use crate::contract::json::{Ending, Writing};
 use crate::contract::setup::hook_calls;
+use crate::contract::text::clipped;
 use crate::contract::{Hint, Id, Language, Message, Phrase, Problem, RepoPath, messages};
 use crate::journal::Author;
 use crate::project::{Owner, Project};
+use crate::sessions::last_rows;
 use crate::simulate::owner_command;
 use crate::store;
 use crate::store::outside;
@@ -67,6 +71,9 @@ messages! {
         Doubt(findings: String),
         StillStashed(files: Vec<RepoPath>),
         Elsewhere(root: PathBuf, told: Box<Told>),
+        Unfinished(client: String, ending: Ending, uncommitted: usize),
+        SeeTheBrief(session: String),
+        GoOn(brief: String),
     }
 }
 
@@ -138,7 +145,9 @@ fn handle(hook: &Hook, call: &wire::Call) -> Result<Option<Reply>> {
     // For a client that has no hooks round its tools.
     let unseen = Tool { name: String::new(), call: ToolCall::Unknown, dir: String::new() };
     Ok(match &call.event {
-        Event::Start { is_new } => start::start(hook, *is_new)?.map(Reply::Context),
+        Event::Start(beginning) => start::start(hook, *beginning)?.map(Reply::Context),
+        Event::Wrote(kind, text) => stop::wrote(hook, *kind, text).ok().and(None),
+        Event::CutOff(ending) => stop::cut_off(hook, *ending).ok().and(None),
         Event::Prompt { text, is_typed } => {
             said(prompt::prompt(hook, text, *is_typed)?).map(Reply::Context)
         }
@@ -152,19 +161,36 @@ fn handle(hook: &Hook, call: &wire::Call) -> Result<Option<Reply>> {
             said(Vec::from_iter(owner_command(prompt).map(|args| hooks_off::owners_command(&args))))
                 .map(Reply::Deny)
         }
-        Event::AfterTool { tool, failure } => {
-            said(after::after_tool(hook, tool, failure.as_deref())?).map(Reply::Context)
+        Event::AfterTool { tool, status } => {
+            let is_missing = *status == Status::Unknown
+                && matches!(tool.call, ToolCall::Shell(_))
+                && !call.call_id.is_empty();
+            let recorded = is_missing.then(|| {
+                last_row(call, |row| match row {
+                    Row::Result { id, status } if id == call.call_id => Some(status),
+                    _ => None,
+                })
+            });
+            said(after::after_tool(hook, tool, recorded.flatten().as_ref().unwrap_or(status))?)
+                .map(Reply::Context)
         }
         Event::Stop { was_blocked, last_message } => {
             let tool = Some(&unseen).filter(|_| !call.client.hooks_tools);
+            let last_message = last_message.clone().or_else(|| {
+                last_row(call, |row| match row {
+                    Row::Wrote(Writing::Message, text) => Some(Some(text)),
+                    Row::Prompt(_) => Some(None),
+                    _ => None,
+                })?
+            });
             let told = stop::stop(hook, *was_blocked, last_message.as_deref(), tool);
             // After a blocked stop not even trouble is reported, since a reply could start another round.
             if *was_blocked == Some(true) { None } else { said(told?).map(Reply::Block) }
         }
         Event::BeforeModel => {
-            let brief = start::start(hook, false)?;
+            let brief = start::start(hook, Beginning::Joined)?;
             prompt::begin_turn(hook, &hook.project()?, None, false)?;
-            let damage = said(after::after_tool(hook, &unseen, None)?);
+            let damage = said(after::after_tool(hook, &unseen, &Status::Unknown)?);
             damage
                 .into_iter()
                 .chain(brief)
@@ -174,9 +200,9 @@ fn handle(hook: &Hook, call: &wire::Call) -> Result<Option<Reply>> {
     })
 }
 
-fn clipped(mut text: String, most: usize) -> String {
-    text.truncate(text.floor_char_boundary(most));
-    text
+/// For what a client's hook leaves out and its transcript has.
+fn last_row<T>(call: &wire::Call, wanted: impl Fn(Row) -> Option<T>) -> Option<T> {
+    last_rows(call.client, call.transcript.as_ref()?).into_iter().rev().find_map(wanted)
 }
 
 fn shortened(text: String, language: Language) -> String {

@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use super::intent::{self, Intent};
 use super::watch::Watch;
-use super::{Hook, OPENING, Told, clipped};
-use crate::contract::text::{one_line, shell_words};
+use super::{Hook, OPENING, Told, start};
+use crate::contract::text::{clipped, one_line, shell_words};
 use crate::journal::Event;
 use crate::preserve::feature_words;
 use crate::project::{Owner, Project};
+use crate::sessions::{Sequel, sequel};
 use crate::simulate::owner_command;
 
 /// Far more than anyone types. The rest of a longer paste is not stored.
@@ -23,10 +24,16 @@ pub(super) fn prompt(hook: &Hook, text: &str, is_typed: bool) -> Result<Vec<Told
     {
         return Ok(Vec::new());
     }
-    let reply = match owner_command(text) {
+    let (sequel, is_first) =
+        (sequel(text), !Watch::session_of(project, &hook.author).has_had_a_prompt);
+    let mut reply = match owner_command(text) {
+        None if matches!(sequel, Some(Sequel::Brief(_))) => Vec::new(),
         Some(args) => vec![run(hook, &args, is_typed)],
         None => reminder(project, text)?,
     };
+    if is_first && matches!(sequel, Some(Sequel::GoOn)) {
+        reply.extend(start::to_go_on(hook, project)?.map(Told::GoOn));
+    }
     // Trouble here is no reason to lose the reply.
     let _ = begin_turn(hook, project, Some(text), is_typed);
     Ok(reply)
@@ -44,6 +51,7 @@ pub(super) fn begin_turn(
         watch.session.begin_turn();
         watch.look(None)?;
         if let Some(text) = text {
+            watch.session.has_had_a_prompt = true;
             let words = watch.words(text).map(|words| clipped(words, MOST_PROMPT_BYTES));
             watch.log(Event::Prompt(words), None);
         }

@@ -20,6 +20,7 @@ pub(super) struct Session {
     pub has_tool_hooks: bool,
     /// The agent has ended its turn.
     pub is_between_turns: bool,
+    pub has_had_a_prompt: bool,
     pub unmended: Unmended,
     /// Someone else's work that it has wiped or stashed.
     pub taken: BTreeMap<RepoPath, Taken>,

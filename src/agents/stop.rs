@@ -8,9 +8,10 @@ use super::after::end_unannounced;
 use super::left::{Copied, Left, name_of, worded};
 use super::session::OpenCall;
 use super::watch::Watch;
-use super::{Hook, MOST_STORED_BYTES, Told, blame, clipped};
+use super::{Hook, MOST_STORED_BYTES, Told, blame};
 use crate::clients::{Tool, ToolCall};
-use crate::contract::text::texts;
+use crate::contract::json::{Ending, Writing};
+use crate::contract::text::{clipped, texts};
 use crate::git::Changes;
 use crate::journal::Event;
 
@@ -45,10 +46,37 @@ pub(super) fn stop(
         // No later call may come to copy the turn's last edits.
         let (message, copy) =
             (last_message.and_then(|message| watch.words(message)), watch.copy_if_any());
-        watch.log(Event::TurnEnd(message.map(|words| clipped(words, MOST_STORED_BYTES))), copy);
+        watch.log(
+            Event::TurnEnd(
+                Ending::Finished,
+                message.map(|words| clipped(words, MOST_STORED_BYTES)),
+            ),
+            copy,
+        );
     }
     let could_loop = watch.close().is_some() && was_blocked.is_none();
     let damage = worded(project, &left.errors, hook.language).map(Told::DoNotStop);
     let stashed = (!left.stashed.is_empty()).then_some(Told::StillStashed(left.stashed));
     Ok(damage.into_iter().chain(stashed).filter(|_| !may_stop && !could_loop).collect())
+}
+
+pub(super) fn cut_off(hook: &Hook, ending: Ending) -> Result<()> {
+    let project = &hook.project()?;
+    let mut watch = Watch::open(project, &hook.author);
+    watch.session.is_between_turns = true;
+    let copy = watch.copy_if_any();
+    watch.log(Event::TurnEnd(ending, None), copy);
+    watch.close();
+    Ok(())
+}
+
+pub(super) fn wrote(hook: &Hook, kind: Writing, text: &str) -> Result<()> {
+    const MOST_BYTES: usize = 20_000;
+    let project = &hook.project()?;
+    let mut watch = Watch::open(project, &hook.author);
+    if let Some(words) = watch.words(text) {
+        watch.log(Event::Wrote(kind, clipped(words, MOST_BYTES)), None);
+    }
+    watch.close();
+    Ok(())
 }

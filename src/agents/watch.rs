@@ -10,8 +10,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::session::{OpenCall, Session, key_of};
-use super::{MOST_STORED_BYTES, Told, clipped};
+use super::{MOST_STORED_BYTES, Told};
 use crate::clients::{Tool, ToolCall};
+use crate::contract::text::clipped;
 use crate::contract::{Problem, RepoPath};
 use crate::git::StatusQuery;
 use crate::journal::{

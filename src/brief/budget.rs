@@ -1,11 +1,10 @@
 //! Fits a brief into a number of bytes by leaving out the least important parts.
 
-use std::ops::Range;
-
 use anyhow::Result;
 
 use super::Brief;
 use crate::contract::Language;
+use crate::contract::json::{Listed, Session};
 
 /// Shortens one part to at most this many items, and says whether that cut anything.
 type Cut = fn(&mut Brief, usize) -> bool;
@@ -14,53 +13,65 @@ fn any(cuts: impl Iterator<Item = bool>) -> bool {
     cuts.filter(|cut| *cut).count() > 0
 }
 
-/// What can be looked up again, or matters least. Both tables start with their least important part.
-const OPTIONAL: [Cut; 7] = [
-    |brief, most| {
-        any(brief
-            .sources
-            .items
-            .iter_mut()
-            .map(|source| source.signatures.keep(most) | source.imports.keep(most)))
-    },
-    |brief, most| brief.context.keep(most),
-    |brief, most| brief.repository.commits.keep(most),
-    |brief, most| brief.done.keep(most),
-    |brief, most| brief.repository.changed.keep(most),
-    |brief, most| brief.notes.keep(most),
-    |brief, most| any(brief.boundaries.lists.iter_mut().map(|list| list.existing.keep(most))),
-];
+fn in_session(brief: &mut Brief, cut: impl FnOnce(&mut Session) -> bool) -> bool {
+    brief.session.as_mut().is_some_and(cut)
+}
 
-const ESSENTIAL: [Cut; 14] = [
-    |brief, most| brief.repository.steps_left.keep(most) | brief.repository.lost_sources.keep(most),
-    |brief, most| brief.remaining.keep(most),
-    |brief, most| brief.decisions.keep(most),
-    |brief, most| brief.boundaries.others.keep(most) | brief.boundaries.authorized.keep(most),
-    |brief, most| brief.sources.keep(most),
-    |brief, most| brief.blocked.keep(most),
-    |brief, most| brief.repository.review_findings.keep(most),
-    |brief, most| brief.evidence.keep(most),
-    |brief, most| brief.repository.inherited.keep(most) | brief.repository.wiped.keep(most),
-    |brief, most| brief.repository.damaged.keep(most) | brief.repository.unreadable.keep(most),
-    |brief, most| any(brief.boundaries.lists.iter_mut().map(|list| list.assets.keep(most))),
+/// In the order in which they are given room.
+const CUTS: [Cut; 27] = [
+    |brief, most| {
+        in_session(brief, |it| it.first_request.keep(most) | it.latest_request.keep(most))
+    },
+    |brief, most| brief.boundaries.forbidden.keep(most),
+    |brief, most| brief.boundaries.write.as_mut().is_some_and(|write| write.keep(most)),
     |brief, most| {
         let later = brief.boundaries.lists.iter_mut().skip(most);
         later.map(|list| list.is_terse = true).count() > 0
     },
-    |brief, most| brief.boundaries.write.as_mut().is_some_and(|write| write.keep(most)),
-    |brief, most| brief.boundaries.forbidden.keep(most),
+    |brief, most| {
+        let cut = |list: &mut Listed| {
+            if list.folders.items.is_empty() {
+                list.assets.keep(most)
+            } else {
+                list.folders.keep(most.max(1))
+            }
+        };
+        any(brief.boundaries.lists.iter_mut().map(cut))
+    },
+    |brief, most| brief.boundaries.others.keep(most) | brief.boundaries.authorized.keep(most),
+    |brief, most| brief.repository.damaged.keep(most) | brief.repository.unreadable.keep(most),
+    |brief, most| brief.repository.inherited.keep(most) | brief.repository.wiped.keep(most),
+    |brief, most| brief.remaining.keep(most) | brief.blocked.keep(most),
+    |brief, most| in_session(brief, |it| it.plan.keep(most)),
+    |brief, most| in_session(brief, |it| it.failure.as_mut().is_some_and(|it| it.error.keep(most))),
+    |brief, most| brief.repository.review_findings.keep(most),
+    |brief, most| brief.evidence.keep(most),
+    |brief, most| brief.repository.steps_left.keep(most) | brief.repository.lost_sources.keep(most),
+    |brief, most| in_session(brief, |it| it.message.keep(most)),
+    |brief, most| in_session(brief, |it| it.requests.keep(most)),
+    |brief, most| brief.decisions.keep(most),
+    |brief, most| brief.sources.keep(most),
+    |brief, most| brief.context.keep(most),
+    |brief, most| brief.notes.keep(most),
+    |brief, most| in_session(brief, |it| it.summary.keep(most)),
+    |brief, most| in_session(brief, |it| it.files.keep(most) | it.other_uncommitted.keep(most)),
+    |brief, most| brief.repository.changed.keep(most),
+    |brief, most| any(brief.boundaries.lists.iter_mut().map(|list| list.existing.keep(most))),
+    // The rest can be looked up again.
+    |brief, most| brief.repository.commits.keep(most),
+    |brief, most| brief.done.keep(most),
+    |brief, most| {
+        let sources = brief.sources.items.iter_mut();
+        any(sources.map(|source| source.signatures.keep(most) | source.imports.keep(most)))
+    },
 ];
+const PARTS: usize = CUTS.len();
+const ESSENTIAL: usize = PARTS - 3;
 
-/// Room is given out in rounds, so that one long part cannot crowd out the rest: the parts, and how many
-/// items each may then have.
-const ROUNDS: [(Range<usize>, usize); 5] = [
-    (OPTIONAL.len()..PARTS, 2),
-    (OPTIONAL.len()..PARTS, 8),
-    (0..OPTIONAL.len(), 8),
-    (OPTIONAL.len()..PARTS, usize::MAX),
-    (0..OPTIONAL.len(), usize::MAX),
-];
-const PARTS: usize = OPTIONAL.len() + ESSENTIAL.len();
+/// Room is given out in rounds, so that one long part cannot crowd out the rest: how many parts take
+/// part, and how many items each may then have.
+const ROUNDS: [(usize, usize); 4] =
+    [(ESSENTIAL, 2), (ESSENTIAL, 8), (ESSENTIAL, 40), (PARTS, usize::MAX)];
 
 /// How many items each part may have.
 type Limits = [usize; PARTS];
@@ -78,7 +89,7 @@ impl Brief {
             return Ok(if text.len() < whole.len() { text } else { whole });
         }
         for (parts, ceiling) in ROUNDS {
-            for part in parts.rev() {
+            for part in 0..parts {
                 if !self.limited(&limits).1[part] {
                     continue;
                 }
@@ -104,7 +115,7 @@ impl Brief {
     /// The brief within `limits`, and which parts that cut.
     fn limited(&self, limits: &Limits) -> (Self, Vec<bool>) {
         let mut brief = self.clone();
-        let cuts = OPTIONAL.iter().chain(&ESSENTIAL).zip(limits);
+        let cuts = CUTS.iter().zip(limits);
         let is_cut: Vec<bool> = cuts.map(|(cut, most)| cut(&mut brief, *most)).collect();
         brief.is_cut = is_cut.contains(&true);
         (brief, is_cut)

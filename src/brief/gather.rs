@@ -1,13 +1,53 @@
 //! Collects a brief from the package, the lists and the notes.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::model::{Boundaries, Brief, items};
-use super::{notes, slice, state};
+use super::{notes, of_session, slice, state};
 use crate::check::Judgement;
-use crate::contract::json::{Listed, Recalled};
-use crate::contract::{ListState, Task, resume_task_id};
+use crate::contract::json::{Items, Listed, Recalled};
+use crate::contract::{Asset, ListState, Moment, Task, resume_task_id};
 use crate::project::{Project, Records, Sides, Stored, read_notes};
+use crate::sessions::{Account, Logged};
+
+const MOST_ASSETS: usize = 8;
+
+/// None for a short list. Otherwise the deepest that make a short one, and each table or column by itself.
+fn folders(assets: &[Asset]) -> Items<(String, usize)> {
+    let at_depth = |depth: usize| {
+        let mut folders: BTreeMap<String, Vec<&Asset>> = BTreeMap::new();
+        for asset in assets {
+            let base = match asset {
+                Asset::Path(pattern) => Some(pattern.base()),
+                other => other.exact_file().cloned(),
+            };
+            let parent = base.map(|base| base.parent()).filter(|parent| !parent.is_root());
+            let folder = parent
+                .map(|parent| parent.segments().take(depth).map(|it| format!("{it}/")).collect());
+            folders.entry(folder.unwrap_or_else(|| asset.to_string())).or_default().push(asset);
+        }
+        let named = |(folder, assets): (String, Vec<&Asset>)| match assets.as_slice() {
+            [only] => (only.to_string(), 1),
+            all => (folder, all.len()),
+        };
+        folders.into_iter().map(named).collect::<Items<_>>()
+    };
+    if assets.len() <= MOST_ASSETS {
+        return Items::default();
+    }
+    (2..=6)
+        .rev()
+        .map(at_depth)
+        .find(|it| it.items.len() <= MOST_ASSETS)
+        .unwrap_or_else(|| at_depth(1))
+}
+
+/// What any session here has been asked and has done since the task was last written.
+pub fn since_written(project: &Project, logged: &Logged, task: &Stored<Task>) -> Option<Account> {
+    logged.since(Moment::of(project.repo.stat(&task.path).ok()??.modified?))
+}
 
 /// The task's limits, and every list that still protects something.
 pub fn boundaries(task: Option<&Task>, records: &Records) -> Boundaries {
@@ -18,6 +58,7 @@ pub fn boundaries(task: Option<&Task>, records: &Records) -> Boundaries {
         until: list.until.clone(),
         handling: list.handling.clone(),
         assets: items(&list.assets),
+        folders: folders(&list.assets),
         existing: Default::default(),
         is_terse: false,
     });
@@ -39,10 +80,12 @@ pub fn gather(
     sides: &Sides,
     judgement: &Judgement,
     task: Option<&Stored<Task>>,
+    account: Option<&Account>,
 ) -> Result<Brief> {
     let now = &sides.after;
     let mut brief = Brief {
         boundaries: boundaries(task.map(|task| &task.record), &now.records),
+        session: account.map(|account| of_session(project, sides, account)).transpose()?,
         ..Brief::default()
     };
     brief.repository = state::of_repository(project, sides, judgement, task)?;
@@ -77,6 +120,7 @@ pub fn gather(
         remaining: items(&task.progress.remaining),
         blocked: items(&task.progress.blocked),
         evidence: task.real_evidence().cloned().collect(),
+        lacks: task.missing().iter().map(|need| need.flag()).collect(),
         review_required: task.review,
         context: items(task.context.iter().flat_map(|context| context.lines())),
         ..brief

@@ -6,15 +6,18 @@ mod map;
 mod model;
 mod notes;
 mod search;
+mod session;
 mod slice;
 mod state;
 
 use anyhow::Result;
+use serde_json::json;
 
-pub use gather::{boundaries, gather};
+pub use gather::{boundaries, gather, since_written};
 pub use map::map;
 pub use model::{Boundaries, Brief};
 pub use search::search;
+pub use session::of_session;
 
 use crate::contract::{Language, Message, Page};
 
@@ -26,6 +29,7 @@ impl Brief {
         let has_trouble = !self.repository.unreadable.items.is_empty()
             || !self.repository.damaged.items.is_empty();
         self.id.is_none()
+            && self.session.is_none()
             && self.boundaries.lists.is_empty()
             && self.notes.items.is_empty()
             && !has_trouble
@@ -40,7 +44,13 @@ impl Brief {
             .map(|problem| problem.words(language))
             .collect();
         let boundaries = self.boundaries.markdown(language)?;
-        Page::Brief.render(language, &serde_json::json!({ "brief": self, "boundaries": boundaries, "unreadable": unreadable }))
+        let session = self.session.as_ref().map(|session| {
+            let facts = json!({ "session": session, "ending": session.ending.words(language), "has_task": self.id.is_some() });
+            Page::Session.render(language, &facts)
+        });
+        let session = session.transpose()?.map(|text| text.trim().to_owned());
+        let facts = json!({ "brief": self, "boundaries": boundaries, "session": session, "unreadable": unreadable });
+        Page::Brief.render(language, &facts)
     }
 }
 

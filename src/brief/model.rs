@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::contract::json::{Items, Listed, Recalled, Repository, Source};
+use crate::contract::json::{Items, Listed, Recalled, Repository, Session, Source};
 use crate::contract::{Decision, Evidence, Id, TaskState};
 
 pub fn items(items: impl IntoIterator<Item = impl ToString>) -> Items<String> {
@@ -25,6 +25,9 @@ pub struct Brief {
     /// The lines of the free text.
     pub context: Items<String>,
     pub notes: Items<Recalled>,
+    pub session: Option<Session>,
+    /// The flags that a draft still needs.
+    pub lacks: Vec<&'static str>,
     pub repository: Repository,
     /// The budget left something out.
     pub is_cut: bool,

@@ -1,5 +1,7 @@
 //! The part of the project's outline that lies around a task's files.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::model::items;
@@ -34,6 +36,16 @@ pub(super) fn of_sources(
 ) -> Result<Items<Source>> {
     let (repo, files) = (&project.repo, Files::new(&project.repo, &now.snapshot));
     let (resolver, mut budget) = (Resolver::new(&files), 0..MOST_OUTLINED_SOURCES);
+    let (progress, decisions) = (&task.progress, task.decisions.iter().map(|it| &it.what));
+    let texts = [&task.goal.objective]
+        .into_iter()
+        .chain(&progress.remaining)
+        .chain(&progress.blocked)
+        .chain(decisions)
+        .chain(&task.context);
+    let words: HashSet<&str> = texts
+        .flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
+        .collect();
     let describe = |pattern: &Pattern| {
         let path = pattern.path();
         let mut source = Source { path: pattern.to_string(), ..Source::default() };
@@ -43,7 +55,20 @@ pub(super) fn of_sources(
         let entry = repo.entry(&now.snapshot, path)?.filter(|_| is_wanted);
         let Some(bytes) = repo.file_bytes(entry)? else { return Ok(source) };
         let outline = code::outline(path.as_str(), &bytes);
-        let signatures = outline.iter().flat_map(headline).map(|it| &it.signature);
+        let is_mentioned =
+            |it: &&Definition| it.name.rsplit('.').next().is_some_and(|name| words.contains(name));
+        let mut shown: Vec<_> =
+            outline.iter().flat_map(|it| &it.definitions).filter(is_mentioned).collect();
+        shown.retain(|it| !matches!(it.kind, Kind::Test | Kind::Suite | Kind::Field));
+        let mut others: Vec<_> =
+            outline.iter().flat_map(headline).filter(|it| !is_mentioned(it)).collect();
+        // Where there is no room for all, constants say the least about a file.
+        if shown.len() + others.len() > MOST_SIGNATURES {
+            others.sort_by_key(|it| it.kind == Kind::Constant);
+        }
+        shown.extend(others);
+
+        let signatures = shown.iter().map(|it| &it.signature);
         source.signatures = items(signatures).at_most(MOST_SIGNATURES);
         let mut imported = Vec::new();
         for (_, named) in files.imports(&resolver, path, &bytes)? {

@@ -19,6 +19,7 @@ pub static CLIENT: Client = Client {
     off_switch: None,
     schedule_file: None,
     instructions: Instructions::Nothing,
+    transcripts: None,
     approval: Some(Approval::OnlyReports("Antigravity")),
     wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
     guest: None,

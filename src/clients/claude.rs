@@ -3,14 +3,19 @@
 use serde_json::{Value, json};
 
 use super::settings::{TIMEOUT_SECONDS, for_events, nested_entry};
-use super::wire::{Call, Event, Reply, Wire, is_set, stop, text};
+use super::transcript::{
+    Row, Status, Transcripts, call, ending_of, items, message, owned, prompt, prose,
+};
+use super::wire::{Beginning, Call, Event, Reply, Wire, is_set, stop, text};
 use super::{Approval, Client, Hooks, Instructions, Launch, tools};
+use crate::contract::json::{Ending, Writing};
 
 pub static CLIENT: Client = Client {
     name: "claude",
     launch: Some(Launch {
         package: "@anthropic-ai/claude-code",
         args: &["-p", "--permission-mode", "acceptEdits"],
+        interactive: &[],
     }),
     // `CLAUDECODE` is left out: a person's IDE terminal has it too.
     markers: &["CLAUDE_CODE_CHILD_SESSION"],
@@ -23,6 +28,14 @@ pub static CLIENT: Client = Client {
     off_switch: Some(("/disableAllHooks", true)),
     schedule_file: Some(".claude/scheduled_tasks.json"),
     instructions: Instructions::ImportedBy("CLAUDE.md"),
+    transcripts: Some(Transcripts {
+        home_variable: "CLAUDE_CONFIG_DIR",
+        usual_home: ".claude",
+        dir: "projects",
+        depth: 1,
+        folder_file: None,
+        rows,
+    }),
     approval: Some(Approval::TrustFromTheRoot("Claude Code")),
     wire: WIRE,
     guest: None,
@@ -31,7 +44,7 @@ pub static CLIENT: Client = Client {
 pub(super) const WIRE: Wire = Wire { implied_event: |_| None, event, parent_session: &[], reply };
 
 fn hooks() -> Value {
-    const AFTER: &str = "Bash|Write|Edit|MultiEdit|NotebookEdit|mcp__.*";
+    const AFTER: &str = "Bash|Write|Edit|MultiEdit|NotebookEdit|mcp__.*|ExitPlanMode|TodoWrite";
     let events = [
         ("SessionStart", ""),
         ("SubagentStart", ""),
@@ -41,16 +54,25 @@ fn hooks() -> Value {
         ("PostToolUse", AFTER),
         ("PostToolUseFailure", AFTER),
         ("Stop", ""),
+        ("StopFailure", ""),
+        ("PostCompact", ""),
     ];
     json!({ "hooks": for_events(&CLIENT, &events, |call| nested_entry(call, TIMEOUT_SECONDS)) })
 }
 
+pub(super) const TOOL: [&str; 2] = ["/tool_name", "/tool_input"];
+
 fn event(name: &str, payload: &Value) -> Option<Event> {
     match name {
-        "sessionstart" => {
-            Some(Event::Start { is_new: text(payload, &["/source"]) != Some("compact") })
+        "sessionstart" if text(payload, &["/source"]) == Some("compact") => {
+            Some(Event::Start(Beginning::Compacted))
         }
-        "subagentstart" => Some(Event::Start { is_new: false }),
+        "sessionstart" => Some(Event::Start(Beginning::New)),
+        "subagentstart" => Some(Event::Start(Beginning::Joined)),
+        "postcompact" => {
+            Some(Event::Wrote(Writing::Summary, text(payload, &["/compact_summary"])?.to_owned()))
+        }
+        "stopfailure" => Some(Event::CutOff(ending_of(&owned(payload, "/error")))),
         "userpromptsubmit" => Some(Event::Prompt {
             text: text(payload, &["/prompt"])?.to_owned(),
             is_typed: !is_set(payload, "agent_id"),
@@ -58,8 +80,9 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
         "pretooluse" => {
             tools::before(text(payload, &["/tool_name"])?, payload.get("tool_input")?, false)
         }
-        "posttooluse" | "posttoolusefailure" => {
-            tools::after(payload, ["/tool_name", "/tool_input", "/error"])
+        "posttooluse" => tools::after(payload, TOOL, Status::Passed),
+        "posttoolusefailure" => {
+            tools::after(payload, TOOL, Status::Failed(owned(payload, "/error")))
         }
         "stop" => stop(payload, &["/last_assistant_message"]),
         _ => None,
@@ -78,4 +101,55 @@ fn reply(call: &Call, reply: Reply) -> Value {
             json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": text } })
         }
     }
+}
+
+fn rows(row: &Value) -> Vec<Row> {
+    let (content, blocks) = (prose(row, "/message/content"), items(row, "/message/content"));
+    let of_type =
+        |kind: &'static str| blocks.filter(move |block| text(block, &["/type"]) == Some(kind));
+    let (session, folder) = (owned(row, "/sessionId"), text(row, &["/cwd"]).map(str::to_owned));
+    let mut rows = Vec::from_iter(folder.is_some().then_some(Row::Opened {
+        session,
+        folder,
+        is_subagent: false,
+    }));
+    match text(row, &["/type"]) {
+        _ if is_set(row, "isSidechain") || is_set(row, "isMeta") => return Vec::new(),
+        Some("user") if is_set(row, "isCompactSummary") => {
+            rows.push(Row::Wrote(Writing::Summary, content))
+        }
+        Some("user") if content.starts_with("[Request interrupted") => {
+            rows.push(Row::End(Ending::Interrupted))
+        }
+        Some("user") => {
+            rows.extend(of_type("tool_result").map(|block| {
+                let status = match (
+                    is_set(block, "is_error"),
+                    row.pointer("/toolUseResult/backgroundTaskId"),
+                ) {
+                    (true, _) => Status::Failed(prose(block, "/content")),
+                    (false, None) => Status::Passed,
+                    (false, Some(_)) => Status::Unknown,
+                };
+                Row::Result { id: owned(block, "/tool_use_id"), status }
+            }));
+            rows.extend(prompt(content));
+        }
+        Some("assistant") if is_set(row, "isApiErrorMessage") => {
+            rows.push(Row::End(ending_of(&(owned(row, "/error") + &content))));
+        }
+        Some("assistant") => {
+            rows.extend(message(content));
+            rows.extend(
+                of_type("tool_use")
+                    .filter_map(|it| call(owned(it, "/id"), &owned(it, "/name"), it.get("input")?)),
+            );
+            rows.extend(
+                (text(row, &["/message/stop_reason"]) == Some("end_turn"))
+                    .then_some(Row::End(Ending::Finished)),
+            );
+        }
+        _ => {}
+    }
+    rows
 }

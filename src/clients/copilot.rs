@@ -3,12 +3,18 @@
 use serde_json::{Value, json};
 
 use super::settings::{TIMEOUT_SECONDS, for_events, if_installed};
-use super::wire::{Call, Event, Guest, Reply, Wire, is_set, stop, text};
+use super::transcript::{Row, Status, Transcripts, call, ending_of, items, message, owned, prompt};
+use super::wire::{Beginning, Call, Event, Guest, Reply, Wire, is_set, stop, text};
 use super::{Approval, Client, Hooks, Instructions, Launch, claude, cursor, tools};
+use crate::contract::json::{Ending, Writing};
 
 pub static CLIENT: Client = Client {
     name: "copilot",
-    launch: Some(Launch { package: "@github/copilot", args: &["--allow-tool=write"] }),
+    launch: Some(Launch {
+        package: "@github/copilot",
+        args: &["--allow-tool=write"],
+        interactive: &["--interactive"],
+    }),
     markers: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],
     signs: &[".github/copilot-instructions.md", ".github/hooks", ".github/instructions"],
     home_sign: ".copilot",
@@ -19,6 +25,14 @@ pub static CLIENT: Client = Client {
     off_switch: Some(("/disableAllHooks", true)),
     schedule_file: None,
     instructions: Instructions::Nothing,
+    transcripts: Some(Transcripts {
+        home_variable: "COPILOT_HOME",
+        usual_home: ".copilot",
+        dir: "session-state",
+        depth: 1,
+        folder_file: None,
+        rows,
+    }),
     approval: Some(Approval::TrustTheFolder("Copilot CLI")),
     wire: Wire { implied_event, event, parent_session: PARENT_SESSION, reply },
     guest: Some(Guest {
@@ -43,6 +57,7 @@ fn hooks() -> Value {
         ("postToolUse", TOOLS),
         ("postToolUseFailure", TOOLS),
         ("agentStop", ""),
+        ("errorOccurred", ""),
     ];
     let entry = |call: &str| {
         let powershell =
@@ -78,8 +93,11 @@ fn implied_event(payload: &Value) -> Option<&'static str> {
 
 fn event(name: &str, payload: &Value) -> Option<Event> {
     match name {
-        "sessionstart" => Some(Event::Start { is_new: true }),
-        "subagentstart" => Some(Event::Start { is_new: false }),
+        "sessionstart" => Some(Event::Start(Beginning::New)),
+        "subagentstart" => Some(Event::Start(Beginning::Joined)),
+        "erroroccurred" if !is_set(payload, "recoverable") => {
+            Some(Event::CutOff(ending_of(&payload.get("error")?.to_string())))
+        }
         "userpromptsubmitted" => Some(Event::Prompt {
             text: text(payload, &["/prompt"])?.to_owned(),
             is_typed: !is_set(payload, "agentId"),
@@ -88,7 +106,9 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
             tools::before(text(payload, &["/toolName"])?, payload.get("toolArgs")?, false)
         }
         "posttooluse" | "posttoolusefailure" => {
-            tools::after(payload, ["/toolName", "/toolArgs", "/error"])
+            let status =
+                status(&owned(payload, "/toolResult/textResultForLlm"), text(payload, &["/error"]));
+            tools::after(payload, ["/toolName", "/toolArgs"], status)
         }
         "agentstop" => stop(payload, &[]),
         _ => None,
@@ -103,4 +123,49 @@ fn reply(_: &Call, reply: Reply) -> Value {
         Reply::Block(text) => json!({ "decision": "block", "reason": text }),
         Reply::Context(text) => json!({ "additionalContext": text }),
     }
+}
+
+/// A command's output ends in a line such as `<shellId: 0 completed with exit code 1>`.
+fn status(output: &str, error: Option<&str>) -> Status {
+    let (said, last) = output.rsplit_once('<').unwrap_or_default();
+    let code = last
+        .split_once("exit code ")
+        .and_then(|(_, code)| code.trim_end().trim_end_matches('>').parse().ok());
+    error.map_or_else(|| Status::of_exit(code, said), |error| Status::Failed(error.to_owned()))
+}
+
+fn rows(row: &Value) -> Vec<Row> {
+    let Some(data) =
+        row.get("data").filter(|data| !is_set(row, "agentId") && !is_set(data, "parentToolCallId"))
+    else {
+        return Vec::new();
+    };
+    let id = owned(data, "/toolCallId");
+    let one = match text(row, &["/type"]) {
+        Some("session.start") => Some(Row::Opened {
+            session: owned(data, "/sessionId"),
+            folder: Some(owned(data, "/context/cwd")),
+            is_subagent: false,
+        }),
+        Some("user.message") => prompt(owned(data, "/content")),
+        Some("assistant.message") => {
+            let is_last =
+                items(data, "/toolRequests").next().is_none().then_some(Row::End(Ending::Finished));
+            return message(owned(data, "/content")).into_iter().chain(is_last).collect();
+        }
+        Some("tool.execution_start") => {
+            data.get("arguments").and_then(|args| call(id, &owned(data, "/toolName"), args))
+        }
+        Some("tool.execution_complete") => Some(Row::Result {
+            id,
+            status: status(&owned(data, "/result/content"), text(data, &["/error/message"])),
+        }),
+        Some("session.compaction_complete") => {
+            text(data, &["/summaryContent"]).map(|it| Row::Wrote(Writing::Summary, it.to_owned()))
+        }
+        Some("session.error") => Some(Row::End(ending_of(&owned(data, "/message")))),
+        Some("abort") => Some(Row::End(Ending::Interrupted)),
+        _ => None,
+    };
+    Vec::from_iter(one)
 }

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use super::settings::{flat_entry, for_events};
-use super::wire::{Call, Event, Guest, Reply, Wire, is_set, text};
+use super::transcript::{Status, owned};
+use super::wire::{Beginning, Call, Event, Guest, Reply, Wire, is_set, text};
 use super::{Approval, Client, Hooks, Instructions, claude, tools};
+use crate::contract::json::{Ending, Writing};
 
 pub static CLIENT: Client = Client {
     name: "cursor",
@@ -19,6 +21,7 @@ pub static CLIENT: Client = Client {
     off_switch: None,
     schedule_file: None,
     instructions: Instructions::Nothing,
+    transcripts: None,
     approval: Some(Approval::TrustUntried("Cursor")),
     wire: WIRE,
     guest: Some(Guest { host: &claude::CLIENT, is_caller, wire: WIRE }),
@@ -38,6 +41,7 @@ fn hooks() -> Value {
         ("preToolUse", TOOLS),
         ("postToolUse", TOOLS),
         ("postToolUseFailure", TOOLS),
+        ("afterAgentResponse", ""),
         ("stop", ""),
     ];
     json!({ "version": 1, "hooks": for_events(&CLIENT, &events, flat_entry) })
@@ -45,7 +49,10 @@ fn hooks() -> Value {
 
 fn event(name: &str, payload: &Value) -> Option<Event> {
     match name {
-        "sessionstart" => Some(Event::Start { is_new: true }),
+        "sessionstart" => Some(Event::Start(Beginning::New)),
+        "afteragentresponse" => {
+            Some(Event::Wrote(Writing::Message, text(payload, &["/text"])?.to_owned()))
+        }
         // Nothing documented tells a person's prompt from a subagent's, so none counts as the owner's.
         "beforesubmitprompt" | "userpromptsubmit" => {
             Some(Event::Prompt { text: text(payload, &["/prompt"])?.to_owned(), is_typed: false })
@@ -53,17 +60,16 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
         "pretooluse" => {
             tools::before(text(payload, &["/tool_name"])?, payload.get("tool_input")?, false)
         }
-        "posttooluse" | "posttoolusefailure" => {
-            tools::after(payload, ["/tool_name", "/tool_input", "/error_message"])
+        "posttooluse" => tools::after(payload, claude::TOOL, Status::Unknown),
+        "posttoolusefailure" => {
+            tools::after(payload, claude::TOOL, Status::Failed(owned(payload, "/error_message")))
+        }
+        "stop" if text(payload, &["/status"]).is_some_and(|status| status != "completed") => {
+            Some(Event::CutOff(Ending::Interrupted))
         }
         "stop" => {
-            let was_cut_short =
-                text(payload, &["/status"]).is_some_and(|status| status != "completed");
             let loops = payload.get("loop_count").and_then(Value::as_u64);
-            Some(Event::Stop {
-                was_blocked: was_cut_short.then_some(true).or(loops.map(|loops| loops > 0)),
-                last_message: None,
-            })
+            Some(Event::Stop { was_blocked: loops.map(|loops| loops > 0), last_message: None })
         }
         _ => None,
     }

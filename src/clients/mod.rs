@@ -9,6 +9,7 @@ mod gemini;
 mod opencode;
 pub mod settings;
 mod tools;
+pub mod transcript;
 pub mod wire;
 
 use std::fmt;
@@ -54,6 +55,8 @@ pub struct Client {
     /// Where it keeps the prompts that its model has scheduled.
     pub schedule_file: Option<&'static str>,
     pub instructions: Instructions,
+    /// `None` where its record of a session is not read.
+    pub transcripts: Option<transcript::Transcripts>,
     pub approval: Option<Approval>,
     wire: wire::Wire,
     guest: Option<wire::Guest>,
@@ -64,6 +67,8 @@ pub struct Launch {
     pub package: &'static str,
     /// Lets a worker edit files and no more; any wider permission has to come from the user.
     pub args: &'static [&'static str],
+    /// What goes before a first prompt, for a session that a person then takes part in.
+    pub interactive: &'static [&'static str],
 }
 
 pub enum Hooks {

@@ -2,12 +2,14 @@
 
 use serde_json::Value;
 
-use super::wire::{Call, Event, Reply, Wire, is_set, text};
+use super::transcript::{Status, ending_of, owned};
+use super::wire::{Beginning, Call, Event, Reply, Wire, is_set, text};
 use super::{Client, Hooks, Instructions, Launch, tools};
+use crate::contract::json::Writing;
 
 pub static CLIENT: Client = Client {
     name: "opencode",
-    launch: Some(Launch { package: "opencode-ai", args: &["run"] }),
+    launch: Some(Launch { package: "opencode-ai", args: &["run"], interactive: &["--prompt"] }),
     markers: &["OPENCODE"],
     signs: &[".opencode", "opencode.json", "opencode.jsonc"],
     home_sign: ".config/opencode",
@@ -18,6 +20,7 @@ pub static CLIENT: Client = Client {
     off_switch: None,
     schedule_file: None,
     instructions: Instructions::Nothing,
+    transcripts: None,
     approval: None,
     wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
     guest: None,
@@ -25,7 +28,10 @@ pub static CLIENT: Client = Client {
 
 fn event(name: &str, payload: &Value) -> Option<Event> {
     match name {
-        "sessionstart" => Some(Event::Start { is_new: false }),
+        "sessionstart" if is_set(payload, "compacted") => Some(Event::Start(Beginning::Compacted)),
+        "sessionstart" => Some(Event::Start(Beginning::Joined)),
+        "error" => Some(Event::CutOff(ending_of(&payload.pointer("/input/error")?.to_string()))),
+        "message" => Some(Event::Wrote(Writing::Message, text(payload, &["/text"])?.to_owned())),
         "prompt" => {
             let parts = payload
                 .pointer("/output/parts")?
@@ -49,7 +55,12 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
             tools::before(text(payload, &["/input/tool"])?, payload.pointer("/output/args")?, false)
         }
         "aftertool" | "tool.execute.after" => {
-            tools::after(payload, ["/input/tool", "/input/args", "/error"])
+            let code = payload.pointer("/output/metadata/exit").and_then(Value::as_i64);
+            tools::after(
+                payload,
+                ["/input/tool", "/input/args"],
+                Status::of_exit(code, &owned(payload, "/output/output")),
+            )
         }
         // The turn is over, and can no longer be blocked.
         "idle" => Some(Event::Stop { was_blocked: Some(true), last_message: None }),

@@ -84,11 +84,16 @@ pub fn leaves(settings: &Value) -> BTreeSet<Leaf> {
     found
 }
 
-/// Whether `present` runs all of `ours` but the hooks round MCP tools, which release 1 did not install.
+/// Whether `present` runs all of `ours` but the hooks that release 1 did not install.
 pub fn lacks_only_later_hooks(present: &Value, ours: &Value) -> bool {
+    const TOOLS: [&str; 4] = ["mcp_", "ExitPlanMode", "TodoWrite", "write_todos"];
+    const EVENTS: [&str; 4] = ["StopFailure", "PostCompact", "errorOccurred", "afterAgentResponse"];
     let (present, ours) = (leaves(present), leaves(ours));
-    ours.difference(&present)
-        .all(|leaf| leaf.tool.starts_with("mcp_") || !leaf.text.contains(HOOK_CALL))
+    ours.difference(&present).all(|leaf| {
+        TOOLS.iter().any(|tool| leaf.tool.starts_with(tool))
+            || EVENTS.iter().any(|event| leaf.keys.contains(event))
+            || !leaf.text.contains(HOOK_CALL)
+    })
 }
 
 pub fn loses_a_hook(old: &str, new: &str) -> bool {

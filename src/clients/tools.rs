@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
+use super::transcript::{Status, items};
 use super::wire::{Event, is_set, text};
+use crate::contract::json::Writing;
 
 /// What an agent is about to do, whichever client it runs in.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -49,7 +51,8 @@ pub struct Replacement {
 }
 
 /// For clients that report every tool. A subagent's own calls come through the hooks themselves.
-const CHANGE_NOTHING: [&str; 14] = [
+const CHANGE_NOTHING: [&str; 15] = [
+    "write_todos",
     "read",
     "grep",
     "glob",
@@ -74,16 +77,41 @@ pub(super) fn before(name: &str, args: &Value, may_search: bool) -> Option<Event
     Some(Event::BeforeTool { tool: tool(name, args)?, may_search })
 }
 
-/// `places` are where the payload has the tool's name, its arguments and its error.
-pub(super) fn after(payload: &Value, [name, args, error]: [&str; 3]) -> Option<Event> {
-    let (name, args) = (text(payload, &[name]), payload.pointer(args));
-    Some(Event::AfterTool {
-        tool: tool(name.unwrap_or_default(), args.unwrap_or(&Value::Null))?,
-        failure: text(payload, &[error]).map(str::to_owned),
-    })
+/// `places` are where the payload has the tool's name and its arguments.
+pub(super) fn after(payload: &Value, [name, args]: [&str; 2], status: Status) -> Option<Event> {
+    let (name, args) =
+        (text(payload, &[name]).unwrap_or_default(), payload.pointer(args).unwrap_or(&Value::Null));
+    if let Some(plan) = plan(name, args) {
+        return Some(Event::Wrote(Writing::Plan, plan));
+    }
+    let status = if is_set(args, "run_in_background") || is_set(args, "is_background") {
+        Status::Unknown
+    } else {
+        status
+    };
+    Some(Event::AfterTool { tool: tool(name, args)?, status })
 }
 
-fn tool(name: &str, args: &Value) -> Option<Tool> {
+/// The plan or to-do list that the tool sets, with a box for each item.
+pub(super) fn plan(name: &str, args: &Value) -> Option<String> {
+    let item = |item: &Value| {
+        let is_open = !matches!(text(item, &["/status"]), Some("completed" | "cancelled"));
+        Some(format!(
+            "- [{}] {}\n",
+            if is_open { ' ' } else { 'x' },
+            text(item, &["/content", "/description", "/step"])?
+        ))
+    };
+    match name.to_lowercase().as_str() {
+        "exitplanmode" => text(args, &["/plan"]).map(str::to_owned),
+        "todowrite" | "write_todos" | "update_plan" => {
+            Some(items(args, "/todos").chain(items(args, "/plan")).filter_map(item).collect())
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn tool(name: &str, args: &Value) -> Option<Tool> {
     // Some clients send the arguments as JSON inside a string, and a patch as a bare string.
     let decoded = args.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
     let (args, kind) = (decoded.as_ref().unwrap_or(args), name.to_lowercase());

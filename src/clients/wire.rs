@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use super::transcript::Status;
 use super::{CLIENTS, Client, Tool};
+use crate::contract::json::{Ending, Writing};
 
 pub(super) struct Wire {
     /// The event's name, for a payload that does not give it.
@@ -32,24 +34,48 @@ pub struct Call {
     pub event: Event,
     pub session: String,
     pub cwd: Option<PathBuf>,
+    /// Where the client records the session, and what it calls the tool call there.
+    pub transcript: Option<PathBuf>,
+    pub call_id: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Beginning {
+    New,
+    /// The session goes on, having lost its context.
+    Compacted,
+    /// A subagent's, or one that may only be asking for the brief again.
+    Joined,
 }
 
 pub enum Event {
-    /// Not new after compaction, or for a subagent.
-    Start { is_new: bool },
+    Start(Beginning),
+    Wrote(Writing, String),
+    /// The turn has ended for a reason that nothing can block.
+    CutOff(Ending),
     /// `is_typed` if the client vouches that a person wrote it.
-    Prompt { text: String, is_typed: bool },
+    Prompt {
+        text: String,
+        is_typed: bool,
+    },
     /// With `may_search` a wrong path is looked for elsewhere.
-    BeforeTool { tool: Tool, may_search: bool },
+    BeforeTool {
+        tool: Tool,
+        may_search: bool,
+    },
     /// The model asks for a prompt to be sent to itself later.
-    Schedule { prompt: String },
+    Schedule {
+        prompt: String,
+    },
     AfterTool {
         tool: Tool,
-        /// The error, if the client reports one.
-        failure: Option<String>,
+        status: Status,
     },
     /// `was_blocked` is `None` where the client does not say.
-    Stop { was_blocked: Option<bool>, last_message: Option<String> },
+    Stop {
+        was_blocked: Option<bool>,
+        last_message: Option<String>,
+    },
     /// For a client whose only way to add context is before every model call.
     BeforeModel,
 }
@@ -110,6 +136,8 @@ pub fn read(installed_for: &'static Client, event: Option<&str>, payload: &str) 
         session: session.unwrap_or_default().to_owned(),
         cwd: text(&payload, &["/cwd", "/workspace_roots/0", "/workspacePaths/0"])
             .map(PathBuf::from),
+        transcript: text(&payload, &["/transcript_path", "/transcriptPath"]).map(PathBuf::from),
+        call_id: text(&payload, &["/tool_use_id"]).unwrap_or_default().to_owned(),
     })
 }
 

@@ -8,7 +8,10 @@ use super::Cli;
 
 /// The commands by purpose. A test finds one that is left out.
 const GROUPS: [(&str, &[&str]); 6] = [
-    ("Every day", &["init", "suspend", "new", "brief", "check", "status", "log", "restore"]),
+    (
+        "Every day",
+        &["init", "switch", "suspend", "new", "brief", "check", "status", "log", "restore"],
+    ),
     ("Tasks and notes", &["update", "validate", "show", "map", "note"]),
     ("Lowering protection (owner only)", &["resume", "accept", "release"]),
     ("Proving work done", &["verify", "review", "done", "step", "run"]),

@@ -6,7 +6,7 @@ use super::flow_options::{Timeout, with_flow};
 use super::progress::Progress;
 use super::said::Said;
 use super::{Console, Exit};
-use crate::contract::text::shell_words;
+use crate::contract::text::{one_line, shell_words};
 use crate::contract::{Hint, Id};
 use crate::project::Writer;
 use crate::report::{Report, Standing, Style, checklist, findings_text};
@@ -43,6 +43,16 @@ impl Args {
             let owner = console.owner().ok();
             let resumed = tasks::finish(&writer, &sides.after.records, id, owner)?;
             console.tell(Said::Done(id.clone()));
+            for (items, is_blocked) in
+                [(&flow.task.progress.remaining, false), (&flow.task.progress.blocked, true)]
+            {
+                items.iter().for_each(|item| {
+                    console.say(format!(
+                        "  {}",
+                        console.words(Said::StillListed(one_line(item), is_blocked))
+                    ))
+                });
+            }
             if let Some(list) = resumed {
                 let release = shell_words([
                     "handoff",

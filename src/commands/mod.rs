@@ -32,6 +32,7 @@ mod show;
 mod status;
 mod step;
 mod suspend;
+mod switch;
 mod task_flags;
 mod update;
 mod validate;
@@ -90,6 +91,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Init(init::Args),
+    Switch(switch::Args),
     Suspend(suspend::Args),
     New(new::Args),
     Brief(brief::Args),
@@ -142,6 +144,7 @@ pub fn run(console: &Console, args: &[OsString]) -> Exit {
 fn dispatch(console: &Console, command: Command) -> Result<Exit> {
     match command {
         Command::Init(args) => args.run(console),
+        Command::Switch(args) => args.run(console),
         Command::Suspend(args) => args.run(console),
         Command::New(args) => args.run(console),
         Command::Brief(args) => args.run(console),

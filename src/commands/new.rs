@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::said::Said;
 use super::task_flags::TaskFlags;
-use super::{Console, Exit, questions};
+use super::{Console, Exit, brief, questions};
 use crate::contract::text::one_line;
 use crate::contract::{Asset, Id, List, Problem, Remedy, RepoPath, Task, TaskState, Within};
 use crate::import::{Imported, MAX_DOCUMENT_BYTES};
@@ -29,6 +29,9 @@ pub struct Args {
     /// Import a handoff document as a draft; - reads a paste from stdin
     #[arg(long, value_name = "FILE")]
     from: Option<std::path::PathBuf>,
+    /// Write a draft from the last session here, or from the one with this in its id
+    #[arg(long, value_name = "ID", conflicts_with = "from")]
+    from_session: Option<Option<String>>,
     #[command(flatten)]
     flags: TaskFlags,
     /// Put the task in force on every branch, not only this one
@@ -41,17 +44,23 @@ impl Args {
         let (project, id) = (&console.project()?, &self.id);
         refuse_existing(&*project.disk_records()?, id)?;
         let imported = self.from.as_deref().map(|from| read(console, project, from)).transpose()?;
-        if imported.is_none() && console.can_ask() {
+        let session = |id: &Option<String>| {
+            anyhow::Ok(brief::session(console, project, id.as_deref())?.ok_or(Problem::NoSession)?)
+        };
+        let session = self.from_session.as_ref().map(session).transpose()?;
+        let is_unread = imported.is_some() || session.is_some();
+        if !is_unread && console.can_ask() {
             questions::complete_task(console, project, &mut self.flags)?;
         }
         let writer = Writer::begin(project)?;
         let sides = project.working()?;
         let records = &sides.after.records;
         refuse_existing(records, id)?;
-        let mut task = imported.as_ref().map(|imported| imported.task.clone()).unwrap_or_default();
+        let drafted = session.map(|account| tasks::draft_of(project, &account, console.language()));
+        let mut task = drafted.or(imported.as_ref().map(|it| it.task.clone())).unwrap_or_default();
         tasks::add_to(&mut task, self.flags.into_task(project, &sides.after)?);
         let branch = project.repo.branch.clone().filter(|_| !self.any_branch);
-        tasks::open(&writer, &sides, &mut task, branch, imported.is_some())?;
+        tasks::open(&writer, &sides, &mut task, branch, is_unread)?;
         let lists =
             imported.as_ref().map(|imported| tasks::lists_of(&writer, &sides, id, imported));
         let lists = lists.transpose()?.unwrap_or_default();

@@ -94,3 +94,16 @@ pub(super) fn untick(console: &Console, found: Vec<Asset>) -> Result<Vec<Asset>>
     let kept = choice.items_checked(ticked).interact_opt()?.ok_or(Problem::NothingSuspended)?;
     Ok(kept.into_iter().filter_map(|at| found.get(at).cloned()).collect())
 }
+
+pub(super) fn one_of<T: std::fmt::Display>(
+    console: &Console,
+    question: Said,
+    mut choices: Vec<T>,
+) -> Result<T> {
+    let at = dialoguer::Select::new()
+        .with_prompt(console.words(question))
+        .items(&choices)
+        .default(0)
+        .interact()?;
+    Ok(choices.swap_remove(at))
+}

@@ -93,5 +93,10 @@ messages! {
         Records(has_words: bool),
         NoAgentHooks,
         NothingLogged(path: Option<String>, session: Option<String>),
+        GaveNothing(file: std::path::PathBuf),
+        GoOn,
+        AskClient,
+        NearlyDone(item: String, task: Id),
+        StillListed(item: String, is_blocked: bool),
     }
 }

@@ -53,6 +53,16 @@ impl Args {
             state: self.state,
             hand_over: self.hand_over,
         };
+        // One that names an open item exactly has left no doubt.
+        let is_open = |item: &String| {
+            old.progress
+                .remaining
+                .iter()
+                .chain(&old.progress.blocked)
+                .any(|it| it.eq_ignore_ascii_case(item.trim()))
+        };
+        let unlisted: Vec<_> =
+            update.more.progress.done.iter().filter(|item| !is_open(item)).cloned().collect();
         let task = tasks::update(&writer, &sides, old, update)?;
         let path = writer.save(records, &old.id, &task)?;
         console.close(writer);
@@ -62,6 +72,9 @@ impl Args {
                 super::new::announce(console, project, records, &old.id, &task, &path)
             }
             _ => console.tell(Said::Updated(path)),
+        }
+        for item in tasks::nearly_done(&task, &unlisted).into_iter().take(3) {
+            console.tell(Said::NearlyDone(item.clone(), old.id.clone()));
         }
         Ok(Exit::Passed)
     }

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Asset, Condition, Freshness, Id, List, ListState, Moment, NoteHeader, Problem, StepState, Task,
-    TaskState, keywords, worded,
+    Asset, Condition, Delta, Freshness, Id, List, ListState, Moment, NoteHeader, Problem,
+    StepState, Task, TaskState, keywords, worded,
 };
 
 /// Each document opens with the version of these types.
@@ -215,6 +215,16 @@ pub struct LogEntry {
 keywords! { ChangeKind { Added = "added", Edited = "edited", Deleted = "deleted" } }
 worded!(ChangeKind);
 
+impl ChangeKind {
+    pub fn of(delta: Delta) -> Self {
+        match (delta.before, delta.after) {
+            (_, None) => Self::Deleted,
+            (None, _) => Self::Added,
+            _ => Self::Edited,
+        }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Change {
     pub path: String,
@@ -277,7 +287,61 @@ pub struct Brief {
     pub lists: Vec<Listed>,
     pub notes: Items<Recalled>,
     pub repository: Repository,
+    pub session: Option<Session>,
     pub text: String,
+}
+
+keywords! {
+    /// Of an agent's turn.
+    Ending { Finished = "finished", Limit = "limit", Interrupted = "interrupted", Unknown = "unknown" }
+}
+worded!(Ending);
+
+keywords! {
+    /// What an agent has written in words.
+    Writing { Message = "message", Plan = "plan", Summary = "summary" }
+}
+worded!(Writing);
+
+/// What the last session was asked and did. A long text is in pieces, so that the budget can shorten it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Session {
+    pub client: String,
+    pub id: String,
+    pub ending: Ending,
+    pub first_request: Items<String>,
+    /// Between the first and the latest, newest first.
+    pub requests: Items<String>,
+    pub latest_request: Items<String>,
+    pub failure: Option<Ran>,
+    /// The last test or build.
+    pub check: Option<Ran>,
+    pub message: Items<String>,
+    /// The agent went on, or was asked for more, after it wrote `message`.
+    pub is_message_old: bool,
+    pub plan: Items<String>,
+    pub summary: Items<String>,
+    pub files: Items<Touched>,
+    pub other_uncommitted: Items<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Ran {
+    pub command: String,
+    /// `None` if the client did not say.
+    pub has_passed: Option<bool>,
+    /// The last lines of the error, the very last first.
+    pub error: Items<String>,
+    pub has_code_changed: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Touched {
+    pub path: String,
+    /// Against the last commit; `None` if it is as committed.
+    pub change: Option<ChangeKind>,
+    #[serde(skip)]
+    pub exists: bool,
 }
 
 /// A list that the budget can shorten. `more` counts what was cut.
@@ -322,6 +386,9 @@ pub struct Listed {
     pub until: Option<String>,
     pub handling: Option<String>,
     pub assets: Items<String>,
+    /// For a long list, the folders that its assets lie in, each with how many.
+    #[serde(default)]
+    pub folders: Items<(String, usize)>,
     /// For a resumed list, what the pinned files define.
     pub existing: Items<Source>,
     /// Only its name fits.

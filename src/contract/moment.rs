@@ -17,12 +17,17 @@ pub struct Moment(#[schemars(with = "String")] Timestamp);
 
 impl Moment {
     pub fn now() -> Self {
-        let time = Timestamp::now();
-        Self(Timestamp::from_second(time.as_second()).unwrap_or(time))
+        Self::of(std::time::SystemTime::now())
     }
 
     pub fn next_second(self) -> Self {
         Self(self.0.checked_add(SignedDuration::from_secs(1)).unwrap_or(self.0))
+    }
+
+    pub fn of(time: std::time::SystemTime) -> Self {
+        let second =
+            Timestamp::try_from(time).and_then(|time| Timestamp::from_second(time.as_second()));
+        Self(second.unwrap_or(Timestamp::MIN))
     }
 
     pub fn age(self) -> std::time::Duration {

@@ -192,6 +192,10 @@ messages! {
         NotExpired,
         CopyLost(path: RepoPath),
         ChangedNothing(copy: Id),
+        NoSession,
+        NoSuchSession(part: String),
+        NotInstalled(client: &'static str, package: &'static str),
+        NameAClient(clients: Vec<String>),
     }
 }
 

@@ -18,6 +18,7 @@ pub enum Page {
     Instructions,
     Messages,
     Review,
+    Session,
     Step,
 }
 
@@ -38,6 +39,7 @@ impl Page {
             Self::Instructions => file!("instructions.md"),
             Self::Messages => file!("messages.txt"),
             Self::Review => file!("review.md"),
+            Self::Session => file!("session.md"),
             Self::Step => file!("step.md"),
         }
     }

@@ -62,6 +62,17 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The first `most` bytes.
+pub fn clipped(mut text: String, most: usize) -> String {
+    text.truncate(text.floor_char_boundary(most));
+    text
+}
+
+/// The last `most` bytes.
+pub fn ending(mut text: String, most: usize) -> String {
+    text.split_off(text.ceil_char_boundary(text.len().saturating_sub(most)))
+}
+
 pub fn megabytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / 1e6)
 }

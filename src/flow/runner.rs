@@ -129,7 +129,7 @@ impl Flow<'_> {
         let worker = plain.as_ref().or(worker).ok_or_else(no_worker)?;
         let input = if is_whole_task {
             let (sides, judgement) = judge_protection(project)?;
-            brief::gather(project, &sides, &judgement, Some(self.task))?
+            brief::gather(project, &sides, &judgement, Some(self.task), None)?
                 .fitted(self.language, brief::DEFAULT_BUDGET)?
         } else {
             self.step_brief(plan, planned, &*project.disk_records()?)?

@@ -35,12 +35,25 @@ pub(super) enum Wiring {
     Complete,
 }
 
+/// Those that the plugin of release 1 makes.
+const FIRST_PLUGIN_CALLS: [&str; 5] =
+    ["session-start", "prompt", "before-tool", "after-tool", "idle"];
+
 pub(super) fn wiring(repo: &Repo, client: &Client) -> Result<Wiring> {
     let file = client.hook_file;
     let Some(text) = files::read(repo, file)?.filter(|text| hook_calls(text) > 0) else {
         return Ok(Wiring::Absent);
     };
     let is_complete = match client.hooks {
+        Hooks::Plugin(plugin)
+            if is_signed(&text)
+                && !text.lines().eq(plugin.lines())
+                && FIRST_PLUGIN_CALLS
+                    .iter()
+                    .all(|call| text.contains(&format!("ask(\"{call}\""))) =>
+        {
+            return Ok(Wiring::Outdated);
+        }
         Hooks::Plugin(plugin) => hook_calls(&text) >= hook_calls(plugin),
         Hooks::Settings(hooks) => {
             let Ok(present) = settings::value_of(&text) else {

@@ -130,7 +130,7 @@ impl FromStr for Target {
 }
 
 /// Where a shell would find `program`.
-fn on_path(program: &str) -> Option<std::path::PathBuf> {
+pub fn on_path(program: &str) -> Option<std::path::PathBuf> {
     let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
     std::env::split_paths(&std::env::var_os("PATH")?)
         .map(|dir| dir.join(&name))

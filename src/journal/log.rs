@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Author, Journal, SafetyCopy, released};
-use crate::contract::json::ChangeKind;
+use crate::contract::json::{ChangeKind, Ending, Writing};
 use crate::contract::{Id, Moment, ObjectId, RepoPath};
 use crate::git::Repo;
 
@@ -39,8 +39,9 @@ pub enum Event {
         /// `None` for a call that was refused by the client, or is still running.
         outcome: Option<Outcome>,
     },
+    Wrote(Writing, String),
     /// With the agent's last message.
-    TurnEnd(Option<String>),
+    TurnEnd(Ending, Option<String>),
     Saved(Source),
 }
 
@@ -56,8 +57,11 @@ pub enum Source {
     Branch(String, ObjectId),
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Outcome {
+    pub at: Moment,
+    /// Some clients do not say, and then it has no `failure` either.
+    pub has_passed: bool,
     pub changes: Vec<Change>,
     /// The end of the error.
     pub failure: Option<String>,
@@ -130,7 +134,7 @@ pub fn saved_names(repo: &Repo) -> Result<Vec<Id>> {
     Ok(Vec::from_iter(saved.filter_map(|entry| Some(entry.copy?.name)).collect::<BTreeSet<_>>()))
 }
 
-pub(super) fn written(repo: &Repo) -> Result<Vec<LogEntry>> {
+pub fn written(repo: &Repo) -> Result<Vec<LogEntry>> {
     let log = repo.contents.folder().map(|folder| folder.read(LOG.as_ref(), usize::MAX));
     let log = log.transpose()?.flatten().unwrap_or_default();
     let (mut all, mut calls): (Vec<LogEntry>, _) = (Vec::new(), HashMap::new());

@@ -1,5 +1,7 @@
 //! Hides what looks like a key or token, before words are stored.
 
+use std::sync::OnceLock;
+
 use regex::Regex;
 
 const MASK: &str = "[masked]";
@@ -45,9 +47,14 @@ const RULES: [(&[&str], &str); 5] = [
 pub fn masked(text: &str) -> String {
     let lower = text.to_ascii_lowercase();
 
-    let may_match = |(words, _): &&(&[&str], &str)| words.iter().any(|word| lower.contains(word));
-    let patterns =
-        RULES.iter().filter(may_match).filter_map(|(_, pattern)| Regex::new(pattern).ok());
+    static COMPILED: [OnceLock<Option<Regex>>; RULES.len()] =
+        [const { OnceLock::new() }; RULES.len()];
+    let rules = RULES
+        .iter()
+        .zip(&COMPILED)
+        .filter(|((words, _), _)| words.iter().any(|word| lower.contains(word)));
+    let patterns = rules
+        .filter_map(|((_, pattern), once)| once.get_or_init(|| Regex::new(pattern).ok()).as_ref());
     patterns.fold(text.to_owned(), |text, pattern| {
         let hidden = |found: &regex::Captures| {
             let end = if found[0].ends_with('@') { "@" } else { "" };

@@ -28,9 +28,10 @@ pub use expiry::Live;
 pub use history::{Shown, history};
 pub use log::{
     Change, Event, LogEntry, Outcome, Source, changed_after, copy_named, entries, saved_names,
+    written,
 };
 pub use mask::masked;
-pub use version::{Author, Noted, Version, Work};
+pub use version::{Author, Noted, Version, Work, short_id};
 pub use worktree::{Earlier, Worktree};
 
 use crate::contract::{Problem, Within};

@@ -40,6 +40,13 @@ pub struct Author {
     pub session: String,
 }
 
+/// How a session is shown: by the end of its id, since the start of some is only the time.
+pub fn short_id(session: &str) -> String {
+    let end = session.chars().skip(session.chars().count().saturating_sub(8));
+    // With a hyphen in front, it would be taken for a flag.
+    end.skip_while(|c| *c == '-').collect()
+}
+
 /// One author's uncommitted change to a file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Work {

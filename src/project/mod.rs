@@ -24,7 +24,7 @@ pub use installed::is_only_ours;
 pub use lookup::{nearest_path, why_unparsed};
 pub use moves::{definition_moved_to, find_moves};
 pub use notes::read_notes;
-pub use owner::{Owner, STEP_MARKER, WORKER_MARKER};
+pub use owner::{Owner, STEP_MARKER, SWITCH_MARKER, WORKER_MARKER};
 pub use records::{InRecords, Records, Stored};
 pub use secrets::looks_secret;
 pub use sides::{Comparison, Sides};

@@ -2,15 +2,13 @@
 
 use colored::{Color, Colorize};
 
-use crate::contract::json::{self, ChangeKind};
+use crate::contract::json::{self, ChangeKind, Ending, Writing};
 use crate::contract::text::one_line;
 use crate::contract::{Asset, Language, Message, Moment, ObjectId, Remedy, RepoPath, messages};
-use crate::journal::{Change, Event, Shown, Source};
+use crate::journal::{Change, Event, Shown, Source, short_id};
 
 const MOST_FILES: usize = 8;
 const MOST_CHARS: usize = 160;
-/// The end of a session's id, since the start of some is only the time.
-const SESSION_CHARS: usize = 8;
 
 messages! {
     Logged {
@@ -23,7 +21,7 @@ messages! {
         Asked(words: Option<String>),
         Ran(command: Option<String>),
         Used(tool: String, file: Option<String>),
-        Answered(words: Option<String>),
+        Answered(ending: Ending, words: Option<String>),
         Replaced,
         Staged,
         Stash(subject: String),
@@ -34,6 +32,7 @@ messages! {
         MoreFiles(more: usize),
         BringBack(command: String),
         Earlier(more: usize),
+        Wrote(kind: Writing, words: String),
     }
 }
 
@@ -68,7 +67,8 @@ fn headline(event: &Event) -> Logged {
         Event::Prompt(text) => Logged::Asked(words(text)),
         Event::Call { is_command: true, subject, .. } => Logged::Ran(words(subject)),
         Event::Call { tool, subject, .. } => Logged::Used(clipped(tool), words(subject)),
-        Event::TurnEnd(text) => Logged::Answered(words(text)),
+        Event::Wrote(kind, text) => Logged::Wrote(*kind, clipped(text)),
+        Event::TurnEnd(ending, text) => Logged::Answered(*ending, words(text)),
         Event::Saved(Source::Replaced) => Logged::Replaced,
         Event::Saved(Source::Index) => Logged::Staged,
         Event::Saved(Source::Stash(subject)) => Logged::Stash(clipped(subject)),
@@ -92,10 +92,10 @@ pub fn log_text(
     let mut heading = None;
     for shown in all.iter().take(most) {
         let entry = &shown.entry;
-        let who = entry.by.as_ref().map_or("handoff".to_owned(), |by| {
-            let skipped = by.session.chars().count().saturating_sub(SESSION_CHARS);
-            format!("{} {}", by.client, by.session.chars().skip(skipped).collect::<String>())
-        });
+        let who = entry
+            .by
+            .as_ref()
+            .map_or("handoff".to_owned(), |by| format!("{} {}", by.client, short_id(&by.session)));
         let place = Logged::Place(entry.branch.clone(), entry.worktree.clone()).words(language);
         let own = (ago(entry.at).words(language), one_line(&who), one_line(&place));
         if heading.as_ref() != Some(&own) {
@@ -167,7 +167,10 @@ pub fn log_json(all: &[Shown], cwd: &RepoPath) -> json::Log {
             Event::Start => ("start", None, None),
             Event::Prompt(text) => ("prompt", None, text),
             Event::Call { tool, subject, .. } => ("call", Some(tool), subject),
-            Event::TurnEnd(text) => ("turn-end", None, text),
+            Event::Wrote(Writing::Message, text) => ("message", None, Some(text)),
+            Event::Wrote(Writing::Plan, text) => ("plan", None, Some(text)),
+            Event::Wrote(Writing::Summary, text) => ("summary", None, Some(text)),
+            Event::TurnEnd(_, text) => ("turn-end", None, text),
             Event::Saved(Source::Replaced) => ("replaced", None, None),
             Event::Saved(Source::Index) => ("index", None, None),
             Event::Saved(Source::Stash(subject)) => ("stash", None, Some(subject)),

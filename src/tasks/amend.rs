@@ -61,6 +61,16 @@ pub fn add_to(task: &mut Task, more: Task) {
     task.review |= more.review;
 }
 
+/// The open items that are much like one of those just called `done`, and so were probably meant.
+pub fn nearly_done<'t>(task: &'t Task, done: &[String]) -> Vec<&'t String> {
+    let is_like = |item: &str, other: &str| {
+        let (item, other) = (item.to_lowercase(), other.to_lowercase());
+        strsim::sorensen_dice(&item, &other) >= 0.65
+    };
+    let open = task.progress.remaining.iter().chain(&task.progress.blocked);
+    open.filter(|item| done.iter().any(|other| is_like(item, other))).collect()
+}
+
 pub(super) fn remove_from(project: &Project, id: &Id, task: &mut Task, text: &str) -> Result<()> {
     let (before, typed) = (task.clone(), project.repo.locate(text).ok());
     let is_it = |pattern: &Pattern| {

@@ -1,12 +1,14 @@
 //! The life of a task, and the notes that outlive it.
 
 mod amend;
+mod from_session;
 mod handover;
 mod intake;
 mod life;
 mod notes;
 
-pub use amend::{add_to, existing_sources};
+pub use amend::{add_to, existing_sources, nearly_done};
+pub use from_session::draft_of;
 pub use handover::uncommitted_work;
 pub use intake::{lists_of, read_document, read_only_list_id};
 pub use life::{Update, finish, open, refuse_existing, take_up, update};

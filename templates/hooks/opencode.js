@@ -22,16 +22,26 @@ export const Handoff = async ({ client, directory }) => {
    * @type {Map<string, string>}
    */
   const briefs = new Map();
+  /** @type {Set<string>} */
+  const compacted = new Set();
 
   return {
     /** @param {{ event: { type: string, properties: Input } }} input */
     event: async ({ event }) => {
-      if (event.type === "session.compacted") briefs.delete(event.properties.sessionID);
+      if (event.type === "session.compacted") {
+        briefs.delete(event.properties.sessionID);
+        compacted.add(event.properties.sessionID);
+      }
+      if (event.type === "session.error") ask("error", { input: event.properties });
       if (event.type === "session.idle") ask("idle", { input: event.properties });
+    },
+    /** @type {(input: Input, output: { text: string }) => Promise<void>} */
+    "experimental.text.complete": async (input, { text }) => {
+      ask("message", { input, text });
     },
     /** @type {(input: Input, output: { system: string[] }) => Promise<void>} */
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
-      const brief = briefs.get(sessionID) ?? ask("session-start", { input: { sessionID } });
+      const brief = briefs.get(sessionID) ?? ask("session-start", { input: { sessionID }, compacted: compacted.has(sessionID) });
       briefs.set(sessionID, brief);
       if (brief) output.system.push(brief);
     },
@@ -52,7 +62,7 @@ export const Handoff = async ({ client, directory }) => {
     },
     /** @type {(input: Input, output: { output: string }) => Promise<void>} */
     "tool.execute.after": async (input, output) => {
-      const news = ask("after-tool", { input });
+      const news = ask("after-tool", { input, output });
       if (news) output.output += `\n${news}`;
     },
   };

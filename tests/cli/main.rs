@@ -28,6 +28,7 @@ mod packages;
 mod project;
 mod ranges;
 mod records;
+mod relay;
 mod released;
 mod repositories;
 mod rules;

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use crate::harness::*;
 
 /// From the top. A module imports only from the groups below its own.
-const GROUPS: [&[&str]; 9] = [
+const GROUPS: [&[&str]; 10] = [
     &["commands"],
     &["flow", "agents", "install"],
     &["tasks", "preserve"],
-    &["brief", "import", "report", "simulate"],
+    &["brief", "import", "report"],
+    &["sessions", "simulate"],
     &["check"],
     &["project"],
     &["journal"],
@@ -18,8 +19,8 @@ const GROUPS: [&[&str]; 9] = [
     &["clients", "contract", "code"],
 ];
 /// The imports that stay within a group.
-const SIDEWAYS: [(&str, &str); 3] =
-    [("tasks", "preserve"), ("git", "store"), ("clients", "contract")];
+const SIDEWAYS: [(&str, &str); 4] =
+    [("sessions", "simulate"), ("tasks", "preserve"), ("git", "store"), ("clients", "contract")];
 
 /// Words that only these modules may use.
 const OWNERS: [(&str, &[&str]); 14] = [
@@ -214,7 +215,7 @@ fn every_command_has_an_example_that_works() {
         for program in ["../bin/codex", "../bin/claude", "worker.sh"] {
             repo.write(
                 program,
-                "#!/bin/sh\necho '{\"verdict\": \"approve\"}' > \"$HANDOFF_OUTPUT\"\n",
+                "#!/bin/sh\necho '{\"verdict\": \"approve\"}' > \"${HANDOFF_OUTPUT:-/dev/null}\"\n",
             );
         }
         repo.sh("chmod +x ../bin/codex ../bin/claude worker.sh");

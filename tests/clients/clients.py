@@ -27,6 +27,8 @@ class Client(ABC):
     # What a user has to pass before the client runs the project's hooks headless.
     hook_flags: tuple[str, ...] = ()
     shell_tool = "bash"
+    # The folder under HOME with the transcripts that `handoff` reads, if it reads any.
+    transcripts = ""
     can_block_stop = True
     can_brief_subagent = True
     asks_before_shell = True
@@ -59,6 +61,7 @@ class Claude(Client):
     package = "@anthropic-ai/claude-code"
     other_model = "claude-other"
     shell_tool = "Bash"
+    transcripts = ".claude/projects"
 
     def settings(self, url: str, repo: Path) -> Settings:
         env = {
@@ -89,6 +92,7 @@ class Codex(Client):
     hook_flags = ("--dangerously-bypass-hook-trust",)
     asks_before_shell = False
     locks_git_directory = True
+    transcripts = ".codex/sessions"
 
     def settings(self, url: str, repo: Path) -> Settings:
         config = f"""\
@@ -124,6 +128,7 @@ class Gemini(Client):
     package = "@google/gemini-cli"
     other_model = "gemini-other"
     shell_tool = "run_shell_command"
+    transcripts = ".gemini/tmp"
     can_brief_subagent = False
 
     def settings(self, url: str, repo: Path) -> Settings:
@@ -187,6 +192,7 @@ class OpenCode(Client):
 class Copilot(Client):
     name = "copilot"
     package = "@github/copilot"
+    transcripts = ".copilot/session-state"
     other_model = "other"
 
     def settings(self, url: str, repo: Path) -> Settings:

@@ -23,7 +23,13 @@ class Say:
     text: str = "Finished."
 
 
-Move = Call | Say
+@dataclass(frozen=True)
+class Refuse:
+    """No answer but an error that is not worth retrying, as when an account is out of credit."""
+
+
+Answer = Call | Say
+Move = Answer | Refuse
 
 
 @dataclass(frozen=True)

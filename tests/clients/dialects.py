@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from conversation import Json, Move, Say
+from conversation import Answer, Json, Say
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Dialect:
     """`read` yields a request's texts, and `None` for each move that the model made in it."""
 
     read: Callable[[Json], Iterator[str | None]]
-    stream: Callable[[Move, str], str]
+    stream: Callable[[Answer, str], str]
 
 
 def prose(value: Any) -> str:
@@ -51,7 +51,7 @@ def read_gemini(body: Json) -> Iterator[str | None]:
         yield None if content.get("role") == "model" else prose(content["parts"])
 
 
-def stream_anthropic(move: Move, serial: str) -> str:
+def stream_anthropic(move: Answer, serial: str) -> str:
     if isinstance(move, Say):
         reason = "end_turn"
         empty: Json = {"type": "text", "text": ""}
@@ -72,7 +72,7 @@ def stream_anthropic(move: Move, serial: str) -> str:
     )
 
 
-def stream_responses(move: Move, serial: str) -> str:
+def stream_responses(move: Answer, serial: str) -> str:
     item: Json
     if isinstance(move, Say):
         text = {"type": "output_text", "text": move.text}
@@ -91,7 +91,7 @@ def stream_responses(move: Move, serial: str) -> str:
     )
 
 
-def stream_gemini(move: Move, serial: str) -> str:
+def stream_gemini(move: Answer, serial: str) -> str:
     part: Json = (
         {"text": move.text}
         if isinstance(move, Say)
@@ -101,7 +101,7 @@ def stream_gemini(move: Move, serial: str) -> str:
     return f"data: {json.dumps({'responseId': serial, 'candidates': [candidate]})}\n\n"
 
 
-def stream_chat(move: Move, serial: str) -> str:
+def stream_chat(move: Answer, serial: str) -> str:
     delta: Json = {"role": "assistant"}
     if isinstance(move, Say):
         reason = "stop"

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from conversation import Conversation, Move, Say, Script
+from conversation import Conversation, Move, Refuse, Say, Script
 from dialects import BY_ENDPOINT
 
 # Codex and Gemini obey a stop hook for ever, so a looping hook has to be cut off here.
@@ -48,6 +48,9 @@ class Endpoint(BaseHTTPRequestHandler):
         move: Move = Say("Untitled")
         if body.get("tools"):
             move = self.server.next_move(Conversation.cut(name, dialect.read(body)))
+        if isinstance(move, Refuse):
+            self.send_error(HTTPStatus.BAD_REQUEST, "the credit balance is too low")
+            return
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 import isolation
 import story_guard
+import story_relay
 import story_runner
 from clients import CLIENTS, Client
 from report import Column, print_report
@@ -24,7 +25,8 @@ from stage import Check, SceneError, Stage
 
 HERE = Path(__file__).resolve().parent
 DEFAULT_INSTALL = HERE.parents[1] / "target" / "clients"
-SCENES = {scene.__name__: scene for scene in (*story_guard.SCENES, *story_runner.SCENES)}
+STORIES = (*story_guard.SCENES, *story_relay.SCENES, *story_runner.SCENES)
+SCENES = {scene.__name__: scene for scene in STORIES}
 
 
 def parse_arguments() -> argparse.Namespace:

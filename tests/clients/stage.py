@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 from collections.abc import Mapping
@@ -86,6 +87,10 @@ class Stage:
         if with_task:
             self.run("handoff", "new", *PACKAGE)
         self.commit("Add the contract")
+
+    def forget_transcripts(self) -> None:
+        if self.client.transcripts:
+            shutil.rmtree(self.home / self.client.transcripts)
 
     def commit(self, subject: str) -> None:
         self.run("git", "add", "--all")

@@ -35,7 +35,7 @@ fn init_installs_for_the_clients_in_use_and_uninstall_leaves_nothing() {
         repo.write(
             file,
             repo.read(file).replacen(
-                if client == "opencode" { "ask(\"" } else { "handoff hook " },
+                if client == "opencode" { "ask(\"before" } else { "handoff hook " },
                 "x",
                 1,
             ),

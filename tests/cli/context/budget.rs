@@ -41,11 +41,44 @@ fn at_every_size_the_goal_and_the_lists_stay_and_the_room_is_used() {
 }
 
 #[test]
-fn background_goes_first_and_one_huge_item_takes_nothing_with_it() {
+fn one_huge_item_takes_nothing_with_it() {
     let repo = Repo::paused();
     repo.start(&format!("--decision Cents --done Form --forbid {}", "x".repeat(9_000)));
     repo.append(TASK, &format!("context: |\n{}", "  Some background\n".repeat(900)));
     let brief = repo.sh("handoff brief");
-    assert_has(&brief, &["Cents", "Form", "total(prices", "src/loyalty", "cut to fit"]);
+    assert_has(&brief, &["Cents", "Some background", "src/loyalty", "cut to fit"]);
     assert!(brief.len() <= 8_000);
+}
+
+#[test]
+fn what_is_left_outlasts_what_is_done() {
+    let repo = Repo::paused();
+    let items = |flag: &str, text: &str| {
+        String::from_iter((0..30).map(|n| format!(" {flag} '{text} {n} of the long list'")))
+    };
+    repo.start(&(items("--done", "Finished part") + &items("--next", "Open part")));
+    let brief = repo.sh("handoff brief --budget 2400");
+    assert_has(&brief, &["Open part 29", "cut to fit"]);
+    assert_lacks(&brief, &["Finished part 29", "total(prices"]);
+}
+
+#[test]
+fn a_long_list_is_named_by_its_folders() {
+    let repo = Repo::new();
+    (0..30).for_each(|n| repo.write(&format!("old/part{n}.txt"), "kept"));
+    repo.sh("handoff suspend few old/part1.txt --reason Later && handoff suspend many old/part[2-9].txt old/part??.txt old/part0.txt --reason Later");
+    let brief = repo.sh("handoff brief");
+    assert_has(&brief, &["`old/part1.txt`", "29 in `old/`", "handoff show many"]);
+    assert_lacks(&brief, &["part20"]);
+}
+
+#[test]
+fn an_outline_starts_with_what_the_task_mentions() {
+    let repo = Repo::paused();
+    let names = (0..20).map(|n| format!("export function step{n}(): void {{}}\n"));
+    repo.write("src/cart.ts", String::from_iter(names));
+    repo.start("--next 'Mend step19'");
+    let brief = repo.sh("handoff brief");
+    assert_has(&brief, &["step19()"]);
+    assert_lacks(&brief, &["step18()"]);
 }

@@ -119,3 +119,18 @@ fn only_the_owner_releases_a_resumed_list() {
     repo.sh("handoff done resume-loyalty");
     assert_has(&repo.read(LIST), &["state: released"]);
 }
+
+#[test]
+fn items_that_were_left_open_are_named() {
+    let repo = Repo::new();
+    repo.start("--next 'Write the address form' --next Payment --blocked 'API key'");
+    let update = |item: &str| repo.run(&format!("handoff update --done '{item}'")).said();
+    assert_has(&update("Wrote the address form"), &["--done 'Write the address form'"]);
+    assert!(!update("Receipts").contains("still listed"));
+    assert!(!update("Write the address form").contains("still listed"));
+    let closed = repo.sh("handoff verify && handoff done");
+    assert_has(
+        &closed,
+        &["still listed as remaining: Payment", "still listed as blocked: API key"],
+    );
+}

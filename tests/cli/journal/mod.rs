@@ -14,7 +14,7 @@ use crate::agents::verbs::Agent;
 use crate::harness::Repo;
 
 /// One of several Claude Code sessions.
-struct Chat<'r> {
+pub struct Chat<'r> {
     repo: &'r Repo,
     name: &'static str,
     /// From the repository's root.
@@ -44,9 +44,14 @@ impl Repo {
     }
 
     fn chat_in(&self, name: &'static str, dir: &'static str) -> Chat<'_> {
+        let chat = self.unprompted_chat(name, dir);
+        chat.prompt("Tidy up");
+        chat
+    }
+
+    pub fn unprompted_chat(&self, name: &'static str, dir: &'static str) -> Chat<'_> {
         let chat = Chat { repo: self, name, dir };
         chat.begin();
-        chat.prompt("Tidy up");
         chat
     }
 
@@ -99,7 +104,7 @@ impl Chat<'_> {
         self.event("PostToolUse", json!({ "tool_name": tool, "tool_input": input }))
     }
 
-    fn write(&self, path: &str, content: &str) -> String {
+    pub fn write(&self, path: &str, content: &str) -> String {
         self.file_tool("Write", json!({ "file_path": path, "content": content }), content)
     }
 

@@ -1,0 +1,73 @@
+//! How much of the brief each kind of beginning is given.
+
+use serde_json::json;
+
+use super::{FACTS, REQUEST};
+use crate::agents::verbs::{Agent, text_of};
+use crate::harness::{Repo, assert_has, assert_lacks};
+
+#[test]
+fn a_new_job_gets_two_lines_and_not_the_old_goal() {
+    let repo = Repo::new();
+    repo.cut_off();
+    let opening = repo.begin();
+    assert_eq!(opening.lines().count(), 2, "{opening}");
+    assert_has(&opening, &["hit a limit", "1 file uncommitted"]);
+    assert_lacks(&opening, &[REQUEST]);
+    assert_eq!(repo.prompt("Continue the refunds page"), "");
+    assert_has(&repo.sh(opening.split('`').nth(1).unwrap()), &FACTS);
+}
+
+#[test]
+fn finished_and_committed_work_is_not_mentioned() {
+    let repo = Repo::new();
+    let chat = repo.asked("first", REQUEST);
+    chat.write("src/wrap.ts", "done");
+    chat.says("Done.");
+    repo.commit();
+    assert_eq!(repo.begin(), "");
+}
+
+#[test]
+fn told_to_go_on_a_new_session_gets_all_of_it_once() {
+    for prompt in ["continue", "继续"] {
+        let repo = Repo::new();
+        repo.cut_off();
+        repo.begin();
+        assert_has(&repo.prompt(prompt), &FACTS);
+        assert_eq!(repo.prompt(prompt), "");
+        // The request outlives a second handoff.
+        assert_has(&repo.unprompted_chat("third", "").prompt(prompt), &FACTS);
+    }
+}
+
+#[test]
+fn a_session_that_goes_on_with_its_own_work_is_told_nothing() {
+    let repo = Repo::new();
+    assert_eq!(repo.cut_off().prompt("continue"), "");
+}
+
+#[test]
+fn after_compaction_a_session_gets_its_own_requests() {
+    let repo = Repo::new();
+    let chat = repo.cut_off();
+    repo.asked("other", "Rename the cart");
+    let brief = chat.event("SessionStart", json!({ "source": "compact" }));
+    assert_has(&brief, &FACTS);
+    assert_lacks(&brief, &["Rename the cart"]);
+}
+
+#[test]
+fn after_switch_the_first_session_is_not_briefed_again_and_the_next_is() {
+    let repo = Repo::paused();
+    repo.start("");
+    repo.mock_client("claude", "printf %s \"$HANDOFF_SWITCHED\" > ../marker");
+    repo.sh("handoff switch claude");
+    let start = |session: &str| {
+        let mut payload = repo.payload("SessionStart", json!({ "source": "startup" }));
+        payload["session_id"] = json!(session);
+        text_of(&repo.hook("HANDOFF_SWITCHED=$(cat ../marker) handoff hook claude", &payload))
+    };
+    assert_lacks(&start("switched"), &["## Goal"]);
+    assert_has(&start("cleared"), &["## Goal"]);
+}
