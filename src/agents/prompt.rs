@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::intent::{self, Intent};
 use super::watch::Watch;
 use super::{Hook, OPENING, Told, start};
+use crate::contract::ListState;
 use crate::contract::text::{clipped, one_line, shell_words};
 use crate::journal::Event;
 use crate::preserve::feature_words;
@@ -79,7 +80,9 @@ fn reminder(project: &Project, text: &str) -> Result<Vec<Told>> {
     }
     let records = project.disk_records()?;
     let mut lines = Vec::new();
-    for list in records.live_lists().filter(|list| list.is_read_only()) {
+    for list in
+        records.live_lists().filter(|list| list.is_read_only() && list.state != ListState::Frozen)
+    {
         let names: Vec<String> =
             feature_words(&list.id, list).into_iter().chain([list.id.to_string()]).collect();
         if intents

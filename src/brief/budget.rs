@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Brief;
+use super::{Brief, context};
 use crate::contract::Language;
 use crate::contract::json::{Listed, Session};
 
@@ -51,7 +51,7 @@ const CUTS: [Cut; 27] = [
     |brief, most| in_session(brief, |it| it.requests.keep(most)),
     |brief, most| brief.decisions.keep(most),
     |brief, most| brief.sources.keep(most),
-    |brief, most| brief.context.keep(most),
+    context::cut,
     |brief, most| brief.notes.keep(most),
     |brief, most| in_session(brief, |it| it.summary.keep(most)),
     |brief, most| in_session(brief, |it| it.files.keep(most) | it.other_uncommitted.keep(most)),

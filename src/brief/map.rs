@@ -8,7 +8,7 @@ use super::slice::headline;
 use crate::code::{self, Resolver};
 use crate::contract::json::Place;
 use crate::contract::text::{count, listing, one_line};
-use crate::contract::{AssetSet, Entry, RepoPath, STATE_DIR, json};
+use crate::contract::{AssetSet, Entry, ListState, RepoPath, STATE_DIR, json};
 use crate::project::{Files, Project, State};
 
 /// Only this many files are parsed for imports, spread evenly, and as many for definitions.
@@ -32,7 +32,11 @@ pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
     let mut files = repo.files_under(&now.snapshot, dir)?;
     files.retain(|path, _| !path.is_under(STATE_DIR) || dir.is_under(STATE_DIR));
     let lists = now.records.live_lists().map(|list| {
-        let word = if list.is_read_only() { "paused" } else { "resumed" };
+        let word = match list.state {
+            ListState::Frozen => "frozen",
+            ListState::Resumed => "resumed",
+            _ => "paused",
+        };
         (format!("{word}: {}", list.id), AssetSet::new(&list.assets), Some(&list.pins))
     });
     let tasks = now

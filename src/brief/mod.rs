@@ -1,6 +1,7 @@
 //! Contract to prose: the map of the project, the brief for a task, and notes.
 
 mod budget;
+mod context;
 mod gather;
 mod map;
 mod model;

@@ -24,6 +24,8 @@ pub struct Brief {
     pub review_required: bool,
     /// The lines of the free text.
     pub context: Items<String>,
+    /// The headings of the free text that the budget cut into, or left out.
+    pub cut_headings: Vec<String>,
     pub notes: Items<Recalled>,
     pub session: Option<Session>,
     /// The flags that a draft still needs.

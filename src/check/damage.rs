@@ -76,7 +76,7 @@ pub fn assess(
     let (Some(path), Some(present)) = (target.file(), present) else {
         return Ok(Some(Damage::Deleted));
     };
-    let whole_and_read_only = matches!(target, Target::File(_)) && level == Level::ReadOnly;
+    let whole_and_read_only = matches!(target, Target::File(_)) && level.is_read_only();
     if present.mode != pin.mode
         && (whole_and_read_only || present.mode.is_regular() != pin.mode.is_regular())
     {
@@ -127,7 +127,7 @@ fn definition(
         DefinitionChange::Intact => None,
         DefinitionChange::Gone => Some(Damage::Deleted),
         DefinitionChange::Unknown(why) => Some(Damage::Unchecked(why_unparsed(why))),
-        DefinitionChange::Changed { was, now, line } if level == Level::ReadOnly => {
+        DefinitionChange::Changed { was, now, line } if level.is_read_only() => {
             Some(Damage::Modified {
                 whole: None,
                 excerpt: Some(Excerpt { was, now, first_line: line }),

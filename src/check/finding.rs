@@ -155,6 +155,7 @@ messages! {
     pub Kept {
         Paused(list: Id),
         Cancelled(list: Id),
+        Frozen(list: Id),
         Resumed(list: Id),
     }
 }

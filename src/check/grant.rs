@@ -8,8 +8,8 @@ use super::case::Case;
 use super::commits::Change;
 use super::{Occasion, Options};
 use crate::contract::{
-    Action, Asset, Delta, Entry, Id, Level, List, ListState, Mode, Pattern, RepoPath, STATE_DIR,
-    Target, Task, messages,
+    Action, Asset, Delta, Entry, Id, List, ListState, Mode, Pattern, RepoPath, STATE_DIR, Target,
+    Task, messages,
 };
 use crate::git::Changes;
 use crate::project::{Comparison, Project, Sides, Stored, is_only_ours};
@@ -109,8 +109,7 @@ impl Case<'_> {
             .iter()
             .filter(|guard| guard.target.file() == Some(path) && guard.pin.is_some())
         {
-            let is_whole =
-                guard.level == Level::ReadOnly && matches!(guard.target, Target::File(_));
+            let is_whole = guard.level.is_read_only() && matches!(guard.target, Target::File(_));
             if self.assess(guard, delta.after)?.is_none()
                 && (is_whole || self.assess(guard, delta.before)?.is_some())
             {

@@ -90,7 +90,7 @@ impl Case<'_> {
             // Without the pinned content, the before side's is the best account of it that there is.
             let reference = seen.before.filter(|_| pin_is_missing && !is_new).unwrap_or(pin);
             let by_id_alone =
-                pin_is_missing && level == Level::ReadOnly && matches!(target, Target::File(_));
+                pin_is_missing && level.is_read_only() && matches!(target, Target::File(_));
             let assess = |entry: Option<Entry>| {
                 assess(
                     repo,

@@ -26,7 +26,7 @@ use rules::RuleId;
 pub use rules::{RULES, Rule};
 
 use crate::contract::text::add_new;
-use crate::contract::{AssetSet, Condition, Id, Level, ListState, RepoPath, json};
+use crate::contract::{AssetSet, Condition, Id, RepoPath, json};
 use crate::project::{Project, Sides};
 
 pub struct Judgement {
@@ -66,13 +66,7 @@ impl Judgement {
                 _ => continue,
             };
             let is_as_written = list.state.level() == Some(*level);
-            let state = if is_as_written {
-                list.state
-            } else if *level == Level::ReadOnly {
-                ListState::Suspended
-            } else {
-                ListState::Resumed
-            };
+            let state = if is_as_written { list.state } else { level.usual_state() };
             let holder = || json::Holder {
                 id: list.id.clone(),
                 state,

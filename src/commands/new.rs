@@ -84,7 +84,7 @@ fn read(console: &Console, project: &Project, from: &Path) -> Result<Imported> {
         None => store::read_limited(std::io::stdin(), MAX_DOCUMENT_BYTES),
     };
     bytes
-        .and_then(|bytes| tasks::read_document(project, &bytes, file))
+        .and_then(|bytes| tasks::read_document(project, &bytes, file, console.language()))
         .within(|| Problem::NotImported(file.map(Path::to_owned)))
 }
 

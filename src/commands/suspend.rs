@@ -7,7 +7,7 @@ use super::{Console, Exit, not_blank, questions};
 use crate::check::judge_protection;
 use crate::code::is_test_path;
 use crate::contract::text::{add_new, texts};
-use crate::contract::{Asset, Id, Message, Remedy, STATE_DIR, SchemaName};
+use crate::contract::{Asset, Id, ListState, Message, Remedy, STATE_DIR, SchemaName};
 use crate::preserve::{
     Suspended, Suspension, named_for, relatives, schema_of, select, suspend, typed_assets,
 };
@@ -51,6 +51,9 @@ pub struct Args {
     /// The work is cancelled rather than paused; it is protected just the same
     #[arg(long)]
     cancelled: bool,
+    /// The code is in use: it is read-only, but importing it is fine
+    #[arg(long, conflicts_with = "cancelled")]
+    frozen: bool,
     /// Show what would be taken, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -98,7 +101,10 @@ impl Args {
             handling: self.handling,
             done: self.done,
             remaining: self.next,
-            cancelled: self.cancelled,
+            state: self
+                .cancelled
+                .then_some(ListState::Cancelled)
+                .or(self.frozen.then_some(ListState::Frozen)),
         };
         let suspended = suspend(&writer, &sides, &judgement, id, wish)?;
         let path = writer.save(&sides.after.records, id, &suspended.list)?;
@@ -166,7 +172,7 @@ fn tell_of_schema_and_wiring(console: &Console, project: &Project, done: &Suspen
         console.tell(Said::AlsoProtected(implied));
     }
     let wiring = texts(done.importers.iter().filter(|path| !is_test_path(path.as_str())));
-    if !wiring.is_empty() {
+    if !wiring.is_empty() && done.list.state != ListState::Frozen {
         console.tell(Said::StillImported(wiring));
     }
     Ok(())

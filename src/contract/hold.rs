@@ -10,7 +10,24 @@ use super::{
 pub enum Level {
     /// May be edited, but not deleted, moved or rewritten.
     Incremental,
-    ReadOnly,
+    /// Read-only, but in use.
+    Frozen,
+    /// Read-only, and not to be wired in.
+    Paused,
+}
+
+impl Level {
+    pub fn is_read_only(self) -> bool {
+        self >= Self::Frozen
+    }
+
+    pub fn usual_state(self) -> ListState {
+        match self {
+            Self::Incremental => ListState::Resumed,
+            Self::Frozen => ListState::Frozen,
+            Self::Paused => ListState::Suspended,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,10 +74,10 @@ impl List {
             }
             return Some(united);
         };
-        let usual =
-            if level == Level::ReadOnly { ListState::Suspended } else { ListState::Resumed };
+
         let mut states = versions.iter().map(|version| version.state);
-        united.state = states.rfind(|state| state.level() == Some(level)).unwrap_or(usual);
+        united.state =
+            states.rfind(|state| state.level() == Some(level)).unwrap_or(level.usual_state());
         united.reason = versions.iter().rev().find_map(|version| version.reason.clone());
         united.assets = assets;
         let pins =
@@ -157,7 +174,8 @@ impl<'a> Reach<'a> {
             },
             // Anyone may suspend, so it never moves the pin of something that is already read-only.
             Action::Suspend if hold.level == Level::Incremental && self.names(target) => {
-                *hold = Hold { level: Level::ReadOnly, pin: self.new_pin(target).or(hold.pin) };
+                let level = if self.event.frozen { Level::Frozen } else { Level::Paused };
+                *hold = Hold { level, pin: self.new_pin(target).or(hold.pin) };
             }
             Action::Resume | Action::Suspend => {}
         }

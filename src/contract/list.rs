@@ -18,6 +18,7 @@ keywords! {
         #[default]
         Suspended = "suspended" | "paused",
         Cancelled = "cancelled" | "canceled",
+        Frozen = "frozen",
         Resumed = "resumed",
         Released = "released",
     }
@@ -28,10 +29,15 @@ worded!(ListState);
 impl ListState {
     pub fn level(self) -> Option<Level> {
         match self {
-            Self::Suspended | Self::Cancelled => Some(Level::ReadOnly),
+            Self::Suspended | Self::Cancelled => Some(Level::Paused),
+            Self::Frozen => Some(Level::Frozen),
             Self::Resumed => Some(Level::Incremental),
             Self::Released => None,
         }
+    }
+
+    pub fn is_read_only(self) -> bool {
+        self.level().is_some_and(Level::is_read_only)
     }
 }
 
@@ -93,6 +99,9 @@ pub struct Event {
     /// Files that already imported the assets when they were suspended.
     #[serde(default, deserialize_with = "items", skip_serializing_if = "Vec::is_empty")]
     pub importers: Vec<RepoPath>,
+    /// It is a `suspend` that leaves the assets in use.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub frozen: bool,
 }
 
 /// Who acts, and when.
@@ -125,15 +134,24 @@ impl List {
     }
 
     pub fn is_read_only(&self) -> bool {
-        self.state.level() == Some(Level::ReadOnly)
+        self.state.is_read_only()
     }
 
     /// The next history entry. It sorts after every present one even if this machine's clock is behind.
     pub fn next_event(&self, action: Action, signature: &Signature, why: &str) -> Event {
         let at =
             self.history.iter().map(|event| event.at.next_second()).fold(signature.at, Moment::max);
-        let (assets, pins, importers) = Default::default();
-        Event { action, by: signature.by.clone(), at, why: why.to_owned(), assets, pins, importers }
+        let (assets, pins, importers, frozen) = Default::default();
+        Event {
+            action,
+            by: signature.by.clone(),
+            at,
+            why: why.to_owned(),
+            assets,
+            pins,
+            importers,
+            frozen,
+        }
     }
 
     pub fn pins_of<'a>(
@@ -185,6 +203,8 @@ impl List {
 
 impl Record for List {
     const KIND: RecordKind = RecordKind::List;
+    /// Which adds the state `frozen`.
+    const NEWEST_VERSION: u32 = 2;
 
     fn version(&self) -> u32 {
         self.version

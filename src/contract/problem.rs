@@ -123,6 +123,7 @@ messages! {
         ListDeleted(path: RepoPath, list: Id),
         NothingNamed(list: Id),
         NeedsAReason,
+        PausedNotFrozen(list: Id),
         DamagedBeforePin(target: Target, condition: Condition, list: Id),
         SecretLeftOut(path: RepoPath, list: Id),
         NoSuchItem(task: Id, text: String),

@@ -37,6 +37,7 @@ impl RecordKind {
 
 pub trait Record: Serialize + DeserializeOwned + PartialEq + Clone + 'static {
     const KIND: RecordKind;
+    const NEWEST_VERSION: u32 = FORMAT_VERSION;
 
     fn version(&self) -> u32;
 

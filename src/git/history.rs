@@ -102,6 +102,14 @@ impl Repo {
         ))
     }
 
+    /// The commit of HEAD that last touched `path`.
+    pub fn last_change_here(&self, path: &RepoPath) -> Result<Option<ObjectId>> {
+        let Some(head) = self.head else { return Ok(None) };
+        Ok(first_id(
+            self.git(&["rev-list", "-1", &head.to_string(), "--"]).args([path.to_path()]).ask()?,
+        ))
+    }
+
     /// Like [`Repo::before_last_change`], in all the history of HEAD.
     pub fn before_last_change_here(&self, path: &RepoPath) -> Result<Option<ObjectId>> {
         self.head.map_or(Ok(None), |head| self.before_last_change(head, None, path))

@@ -4,10 +4,10 @@ use std::str::{FromStr, Lines};
 
 use super::cues::{Cue, cue};
 use super::draft::{Draft, append};
-use super::lines::{closes_fence, fence_mark};
+use super::sections::{closes_fence, fence_mark};
 use super::topic::Topic;
 use super::{Imported, ReadOnly};
-use crate::contract::{Decision, Evidence};
+use crate::contract::{Decision, Evidence, ListState};
 
 /// The draft, and the lines that someone has added to the brief, under their headings, to be read
 /// as prose. `None` if the text is not a brief of ours.
@@ -43,7 +43,7 @@ pub fn read(text: &str) -> Option<(Draft, String)> {
     }
     let Reader { mut draft, goal, is_ours, .. } = reader;
     draft.result.task.goal.objective = goal.unwrap_or_default();
-    draft.result.was_cut = CUT.is_in(text);
+    draft.result.was_cut |= CUT.is_in(text);
     draft.result.read_only.retain(|list| !list.assets.is_empty());
     is_ours.then_some((draft, foreign))
 }
@@ -52,7 +52,7 @@ pub fn read(text: &str) -> Option<(Draft, String)> {
 struct Reader<'a> {
     draft: Draft,
     heading: &'a str,
-    /// `Stale` for what is computed afresh for each brief, and `Unknown` for what someone added.
+    /// `Computed` for what is computed afresh for each brief, and `Unknown` for what someone added.
     topic: Topic,
     goal: Option<String>,
     /// Anyone may choose our title, so some line must also have a form that only we write.
@@ -63,17 +63,21 @@ impl Reader<'_> {
     fn open(&mut self, heading: &str, is_nested: bool) -> Topic {
         static LIST: Cue = cue!(r"^(?:(Read-only|只读)|Resumed|已恢复) ?[:：] ?([^\s(（]+)");
         static CANCELLED: Cue = cue!(r"[(（](?:cancelled|已取消)[)）]$");
+        static FROZEN: Cue = cue!(r"[(（](?:frozen|已冻结)[)）]$");
         match (heading, LIST.captures(heading)) {
             (_, Some(list)) if list.get(1).is_some() => {
-                let (id, cancelled) = (list[2].parse().ok(), CANCELLED.is_in(heading));
-                self.draft.result.read_only.push(ReadOnly { id, cancelled, ..ReadOnly::default() });
+                let states = [(&CANCELLED, ListState::Cancelled), (&FROZEN, ListState::Frozen)];
+                let state =
+                    states.iter().find(|(cue, _)| cue.is_in(heading)).map(|(_, state)| *state);
+                let (id, state) = (list[2].parse().ok(), state.unwrap_or_default());
+                self.draft.result.read_only.push(ReadOnly { id, state, ..ReadOnly::default() });
                 Topic::ReadOnly
             }
-            (_, None) if is_nested && self.topic == Topic::Stale => Topic::Stale,
+            (_, None) if is_nested && self.topic == Topic::Computed => Topic::Computed,
             (_, None) if is_nested => Topic::Unknown,
             (_, Some(_)) | ("Notes" | "备忘", _) => {
                 self.draft.count(heading, "recomputed");
-                Topic::Stale
+                Topic::Computed
             }
             ("Goal" | "目标", _) => Topic::Goal,
             ("Boundaries" | "边界", _) => Topic::Rules,
@@ -81,7 +85,7 @@ impl Reader<'_> {
             ("Sources" | "必读文件", _) => Topic::Sources,
             ("Progress" | "进度", _) => Topic::Status,
             ("Evidence" | "验证", _) => Topic::Evidence,
-            ("Context" | "背景", _) => Topic::Notes,
+            ("Context" | "背景", _) => Topic::Context,
             _ => Topic::Unknown,
         }
     }
@@ -90,8 +94,8 @@ impl Reader<'_> {
     fn line(&mut self, line: &str, rest: &mut Lines) -> Option<()> {
         let task = &mut self.draft.result.task;
         match (self.topic, line.strip_prefix("- ")) {
-            (Topic::Stale, _) => {}
-            (Topic::Goal | Topic::Notes, _) => {
+            (Topic::Computed, _) => {}
+            (Topic::Goal | Topic::Context, _) => {
                 let quoted = line.strip_prefix("> ").or(line.strip_prefix('>'))?;
                 let (key, field) = match self.topic {
                     Topic::Goal => ("goal", &mut self.goal),
@@ -127,7 +131,7 @@ impl Reader<'_> {
     }
 
     fn labelled(&mut self, label: &str, value: &str, rest: &mut Lines) -> Option<()> {
-        let Imported { task, read_only, .. } = &mut self.draft.result;
+        let Imported { task, read_only, was_cut, .. } = &mut self.draft.result;
         let (text, (spans, after)) = (Some(value.to_owned()), code_spans(value));
         match (self.topic, label) {
             (Topic::Rules, "Scope" | "范围") => {}
@@ -149,6 +153,8 @@ impl Reader<'_> {
             (Topic::ReadOnly, "Handling" | "处理方式") => read_only.last_mut()?.handling = text,
             (Topic::ReadOnly, "Assets" | "资产") => {
                 read_only.last_mut()?.assets.extend(parsed(&spans)?);
+                // A long list is named only by its folders.
+                *was_cut |= after.contains("handoff show");
                 spans.iter().for_each(|_| self.count("read-only list"));
             }
             (Topic::Decisions, "Why" | "原因") => task.decisions.last_mut()?.why = text,

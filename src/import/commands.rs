@@ -2,11 +2,8 @@
 //!
 //! `handoff verify` will run what is picked, so a command must be known to be a check.
 
-use std::ops::Range;
-
-use super::cues::{self, Cue, cue, has_words, tidy};
+use super::cues::{Cue, cue, has_words, tidy};
 use super::files::Files;
-use crate::contract::Evidence;
 use crate::contract::text::shell_words;
 
 /// Programs that do nothing but check.
@@ -54,80 +51,48 @@ fn is_check(command: &str) -> bool {
     steps.peek().is_some() && steps.all(checks)
 }
 
-/// The checks in a fenced block, and whether they are all that it holds.
-pub fn in_fence(body: &str, files: &Files) -> (Vec<Evidence>, bool) {
-    let (mut checks, mut only_checks, mut folder) = (Vec::new(), true, None);
+/// The checks in a fenced block.
+pub fn in_fence(body: &str, files: &Files) -> Vec<String> {
+    // The folder is `None` once a `cd` has led to a place that is not known.
+    let (mut checks, mut folder) = (Vec::new(), Some(String::new()));
     let joined = body.replace("\\\n", " ");
     for line in joined.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let line = line.strip_prefix("$ ").unwrap_or(line);
-        let (command, comment) = line.split_once(" #").unwrap_or((line, ""));
-        let (command, comment) = (command.trim(), comment.trim());
+        let command = line.split(" #").next().unwrap_or(line).trim();
         let moves_to = command
             .strip_prefix("cd ")
             .map(|rest| rest.split(['&', ';']).next().unwrap_or(rest).trim());
-        if is_check(command) {
-            let run = match (&folder, moves_to) {
-                (Some(folder), None) => format!("cd {folder} && {command}"),
-                _ => command.to_owned(),
-            };
-            checks.push(evidence(&run, comment));
-        } else {
-            only_checks = false;
-        }
         if let Some(name) = moves_to {
             let found = files.resolve(name.trim_start_matches("../"), false);
-            folder = found.map(|folder| shell_words([folder.path().as_str()]));
+            folder =
+                found.map(|folder| format!("cd {} && ", shell_words([folder.path().as_str()])));
         }
+        let rest = if moves_to.is_some() {
+            command
+                .split_once(['&', ';'])
+                .map_or("", |(_, rest)| rest.trim_start_matches(['&', ' ']))
+        } else {
+            command
+        };
+        checks.extend(
+            folder.as_ref().filter(|_| is_check(rest)).map(|prefix| format!("{prefix}{rest}")),
+        );
     }
-    let only_checks = only_checks && !checks.is_empty();
-    (checks, only_checks)
+    checks
 }
 
-/// The checks that a sentence names. The first carries the rest of the sentence as its `expect`.
-pub fn in_sentence(text: &str) -> Vec<Evidence> {
-    static LEAD_IN: Cue = cue!(r"(?i)^[^\p{L}\p{N}]*(run|[运運执執]行|跑)?[^\p{L}\p{N}]*$");
-    let mut found: Vec<(Range<usize>, &str)> = Vec::new();
-    for clause in cues::clauses(text) {
-        let words = &text[clause.clone()];
-        let banned_from = cues::BAN.find(words).map_or(words.len(), |ban| ban.start);
-        for (at, command) in candidates(words) {
-            if at.start < banned_from && is_check(command) {
-                found.push((clause.start + at.start..clause.start + at.end, command));
-            }
-        }
-    }
-    let mut expect = match found.as_slice() {
-        [(at, _)] if LEAD_IN.is_in(&text[..at.start]) => text[at.end..]
-            .trim_start_matches(|c: char| c.is_whitespace() || "，,；;:：—–-→*".contains(c)),
-        _ => text,
-    };
-    found.iter().map(|(_, command)| evidence(command, tidy(std::mem::take(&mut expect)))).collect()
-}
-
-fn evidence(run: &str, expect: &str) -> Evidence {
-    Evidence { run: Some(run.to_owned()), expect: has_words(expect).then(|| expect.to_owned()) }
-}
-
-/// Whether the sentence is about a command, be it a check or not.
-pub fn names_a_command(text: &str) -> bool {
-    static TOOL: Cue =
-        cue!(r"(?:^|`)(?:npm|pnpm|yarn|pip3?|docker|git|cargo|uv|make|kubectl) [a-z]");
-    TOOL.is_in(text)
-        || candidates(text).any(|(_, command)| command.contains(' ') && RUNNER.is_in(command))
-}
-
-/// Code spans, and bare commands up to their last word that is plainly an argument.
-fn candidates(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
-    static CANDIDATE: Cue = cue!(
-        r"`([^`]+)`|(?:\b(?:cd [[:graph:]]+ && )?(?:(?:npm|pnpm|yarn|bun) (?:run )?[a-z][a-z0-9:_-]*|",
-        r"(?:npx|uv run|poetry run) [a-z-]+(?: (?:run|test|check)\b)?|",
-        r"(?:cargo|go|make|just|mvn|gradle|dotnet|swift|flutter|deno|mix|ruff) (?:test|check|build|clippy|vet|lint|verify)\b|",
-        r"(?:python3?|node|bash|sh) (?:-m [a-z_]+|--test|[a-zA-Z0-9_./-]+\.[a-z]+)|pytest\b)|\./[a-zA-Z0-9_./-]+\.sh\b)",
-        r"(?: (?:-[kmpt] [a-zA-Z0-9_-]+|-- [a-zA-Z-][a-zA-Z0-9_./-]*|--?[a-zA-Z][a-zA-Z0-9=:_-]*|\./\.\.\.|",
-        r"[a-zA-Z_.][a-zA-Z0-9_-]*(?:[/.][a-zA-Z0-9_*-]+)+/?|[a-z]+/))*",
+/// The check that a line opens with, and what the line says after it.
+pub fn opening(line: &str) -> Option<(&str, Option<&str>)> {
+    static OPENING: Cue =
+        cue!(r"^(?:[Rr]un|[运運执執]行|跑)?\s*(?:`([^`]+)`|([ -+\--:<-_a-~]+))(.*)$");
+    let found = OPENING.captures(line)?;
+    let rest = tidy(
+        found
+            .get(3)?
+            .as_str()
+            .trim_start_matches(|c: char| c.is_whitespace() || "，,；;:：—–-→".contains(c)),
     );
-    CANDIDATE.all(text).map(|found| {
-        let whole = found.get_match();
-        (whole.range(), found.get(1).unwrap_or(whole).as_str().trim())
-    })
+    // Only Chinese shows where a bare command ends.
+    let command = found.get(1).or(found.get(2).filter(|_| !line.is_ascii()))?.as_str().trim();
+    is_check(command).then_some((command, Some(rest).filter(|rest| has_words(rest))))
 }

@@ -9,6 +9,8 @@ use crate::contract::text::one_line;
 use crate::contract::{Asset, AssetSet, Pattern};
 
 const MAX_HEADING_CHARS: usize = 40;
+/// Files that are named in passing become sources only until there are so many.
+const ENOUGH_SOURCES: usize = 12;
 
 #[derive(Default)]
 pub struct Draft {
@@ -23,7 +25,7 @@ impl Draft {
     /// Counts one item as having gone from the heading to the key.
     pub fn count(&mut self, heading: &str, key: &'static str) {
         let placed = &mut self.result.placed;
-        let heading = shortened(heading);
+        let heading = shortened(if heading.is_empty() { "(no heading)" } else { heading });
         let position = *self.positions.entry((heading.clone(), key)).or_insert(placed.len());
         match placed.get_mut(position) {
             Some(placement) => placement.items += 1,
@@ -48,11 +50,6 @@ impl Draft {
         true
     }
 
-    /// Adds a line to the context, after an empty one if it starts a paragraph.
-    pub fn keep(&mut self, text: &str, starts_paragraph: bool) {
-        append(&mut self.result.task.context, if starts_paragraph { "\n\n" } else { "\n" }, text);
-    }
-
     /// Drops repeats, and takes what is read-only out of the sources and the warnings.
     pub fn finish(mut self) -> Imported {
         self.result.read_only.iter_mut().for_each(|list| drop_repeats(&mut list.assets));
@@ -64,7 +61,7 @@ impl Draft {
             |source: &Pattern| !locked.covers_file(source.path()) && seen.insert(source.clone());
         self.result.task.sources.extend(self.listed.drain(..).filter(&mut is_new));
         for (heading, source) in std::mem::take(&mut self.named_in_passing) {
-            if is_new(&source) {
+            if self.result.task.sources.len() < ENOUGH_SOURCES && is_new(&source) {
                 self.result.task.sources.push(source);
                 self.count(&heading, "sources");
             }
@@ -73,6 +70,8 @@ impl Draft {
         drop_repeats(&mut result.warned);
         result.warned.retain(|path| !locked.covers_file(path.path()));
         drop_repeats(&mut result.unresolved);
+        drop_repeats(&mut result.named);
+        drop_repeats(&mut result.strangers);
         result.task.boundaries.write.iter_mut().for_each(drop_repeats);
         result
     }
@@ -85,7 +84,7 @@ pub fn append(field: &mut Option<String>, separator: &str, text: &str) {
     }
 }
 
-pub fn shortened(heading: &str) -> String {
+fn shortened(heading: &str) -> String {
     match heading.char_indices().nth(MAX_HEADING_CHARS) {
         Some(_) => one_line(&heading.chars().take(MAX_HEADING_CHARS - 1).collect::<String>()) + "…",
         None => one_line(heading),

@@ -66,11 +66,6 @@ pub fn find(text: &str, files: &Files) -> Vec<Mention> {
     finder.found
 }
 
-/// Whether the text begins with the first of these paths.
-pub fn opens(text: &str, mentions: &[Mention]) -> bool {
-    mentions.first().is_some_and(|first| !has_words(&text[..first.at.start]))
-}
-
 /// Whether the text says anything besides listing these paths.
 pub fn says_more(text: &str, mentions: &[Mention]) -> bool {
     let mut done = 0;

@@ -1,7 +1,7 @@
 //! Prose in, contract out: reads a handoff document into a draft task. Nothing here does I/O.
 //!
-//! `lines` and `outline` find the document's structure, `headings` says what each part is about,
-//! and `place` moves each piece into the `draft`. Our own brief has an exact reader, `brief`.
+//! `sections` divides the document, and `place` moves a section into the `draft` only if all of it is certain.
+//! The rest is carried verbatim. Our own brief has an exact reader, `brief`.
 
 mod brief;
 mod commands;
@@ -9,18 +9,20 @@ mod cues;
 mod draft;
 mod files;
 mod headings;
-mod lines;
+mod items;
 mod mentions;
-mod outline;
+mod packet;
 mod place;
 mod record;
+mod sections;
 #[cfg(test)]
 mod tests;
 mod topic;
 
 pub use record::read_record;
 
-use crate::contract::{Asset, Id, Pattern, Problem, RepoPath, Task};
+use self::cues::{Cue, cue};
+use crate::contract::{Asset, Id, ListState, Pattern, Problem, RepoPath, Task};
 
 pub const MAX_DOCUMENT_BYTES: usize = 1 << 20;
 
@@ -45,6 +47,10 @@ pub struct Imported {
     pub placed: Vec<Placement>,
     /// Names that a heading gives as paths, but that match no file, or several.
     pub unresolved: Vec<String>,
+    /// Every file that the document names.
+    pub named: Vec<RepoPath>,
+    /// Every name that looks like a file's, but matches none, or several.
+    pub strangers: Vec<String>,
     /// The document is a brief of ours from which the budget left something out.
     pub was_cut: bool,
 }
@@ -56,7 +62,7 @@ pub struct ReadOnly {
     pub reason: Option<String>,
     pub until: Option<String>,
     pub handling: Option<String>,
-    pub cancelled: bool,
+    pub state: ListState,
     pub assets: Vec<Asset>,
 }
 
@@ -70,11 +76,17 @@ pub struct Placement {
 
 /// Reads a decoded document. Text that fits no other field is kept in the task's `context`.
 pub fn read(text: &str, around: &Surroundings) -> Result<Imported, Problem> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    static COLOUR: Cue = cue!(r"\x1b\[[0-9;]*m");
+    let text = COLOUR
+        .without(text.trim_start_matches('\u{feff}'))
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let (draft, prose) = brief::read(&text).unwrap_or_else(|| (draft::Draft::default(), text));
-    let imported = place::place(&outline::parse(&prose), files::Files::new(*around), draft);
+    let sections = sections::divide(&prose);
+    let imported = place::place(&sections, files::Files::new(*around), draft);
     let nothing = Task { context: imported.task.context.clone(), ..Task::default() };
-    if imported.task == nothing && imported.read_only.is_empty() && imported.warned.is_empty() {
+    let has_structure = sections.iter().any(|section| !section.name.is_empty());
+    if imported.task == nothing && imported.read_only.is_empty() && !has_structure {
         return Err(Problem::NothingRecognised);
     }
     Ok(imported)

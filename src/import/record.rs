@@ -38,7 +38,7 @@ pub fn read_record(text: &str) -> anyhow::Result<Option<Imported>> {
         reason: list.reason,
         until: list.until,
         handling: list.handling,
-        cancelled: list.state == ListState::Cancelled,
+        state: list.state,
         assets: list.assets.items.iter().filter_map(|asset| asset.parse().ok()).collect(),
     });
     Ok(Some(Imported { task, read_only: read_only.collect(), ..Imported::default() }))

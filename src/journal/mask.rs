@@ -2,49 +2,44 @@
 
 use std::sync::OnceLock;
 
+use leakguard::{Kind, Mask, Redactor};
 use regex::Regex;
 
 const MASK: &str = "[masked]";
 
-/// Each rule has words in lower case, one of which any match holds, so that most text compiles no pattern.
-/// The first group is kept, and the rest of the match hidden.
-const RULES: [(&[&str], &str); 5] = [
+/// The library also knows addresses and numbers, which a request may need to keep.
+const KINDS: [Kind; 12] = [
+    Kind::AwsAccessKey,
+    Kind::AzureConnectionString,
+    Kind::DiscordToken,
+    Kind::GitHubToken,
+    Kind::GoogleApiKey,
+    Kind::Jwt,
+    Kind::OpenAiKey,
+    Kind::PrivateKey,
+    Kind::SlackToken,
+    Kind::StripeKey,
+    Kind::TelegramToken,
+    Kind::UrlCredentials,
+];
+
+/// What the library lacks. Each rule has words in lower case, one of which any match holds, so that most text
+/// compiles no pattern. The first group is kept, and the rest of the match hidden.
+const RULES: [(&[&str], &str); 4] = [
+    (&["private key"], r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----)(?s:.*)"),
     (
-        &["private key"],
-        r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----)(?s:.*?)(?:-----END [A-Z ]*-----|\z)",
-    ),
-    (
-        &[
-            "sk-",
-            "k_live_",
-            "k_test_",
-            "ghp_",
-            "gho_",
-            "ghu_",
-            "ghs_",
-            "ghr_",
-            "github_pat_",
-            "glpat-",
-            "xox",
-            "npm_",
-            "pypi-",
-            "hf_",
-            "akia",
-            "asia",
-            "aiza",
-            "eyj",
-        ],
-        r"(?-u:\b)()(?:(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|pypi-|AIza)[A-Za-z0-9_-]{16,}|(?:npm|hf)_[A-Za-z0-9]{30,}|A[KS]IA[A-Z0-9]{16}|eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_.-]{16,})",
+        &["glpat-", "npm_", "pypi-", "hf_"],
+        r"(?-u:\b)()(?:(?:glpat|pypi)-[A-Za-z0-9_-]{16,}|(?:npm|hf)_[A-Za-z0-9]{30,})",
     ),
     (&["bearer ", "basic "], r"(?i-u)(bearer +|authorization: *basic +)[a-z0-9._~+/=-]{16,}"),
-    (&["@"], r"(://[^:/@ \n]*:)[^@/ \n]+@"),
     (
         &["key", "token", "secret", "pass"],
-        r#"((?i-u:(?:key|token|secret|password|passwd)["']?(?:=|: *| = )["']?))(?:[A-Za-z+/_-]*[0-9][A-Za-z0-9+/_=!@#%^*-]{5,}|[A-Za-z+/_-]{5,}[0-9][A-Za-z0-9+/_=!@#%^*-]*|sk-[A-Za-z0-9_-]+)"#,
+        r#"((?i-u:(?:key|token|secret|password|passwd)["']?(?:=|: *| = )["']?))(?:[A-Za-z+/_-]*[0-9][A-Za-z0-9+/_=!@#%^*-]{5,}|[A-Za-z+/_-]{5,}[0-9][A-Za-z0-9+/_=!@#%^*-]*)"#,
     ),
 ];
 
 pub fn masked(text: &str) -> String {
+    let text = Redactor::only(&KINDS).mask(Mask::fixed(MASK)).clean(text);
     let lower = text.to_ascii_lowercase();
 
     static COMPILED: [OnceLock<Option<Regex>>; RULES.len()] =
@@ -55,12 +50,8 @@ pub fn masked(text: &str) -> String {
         .filter(|((words, _), _)| words.iter().any(|word| lower.contains(word)));
     let patterns = rules
         .filter_map(|((_, pattern), once)| once.get_or_init(|| Regex::new(pattern).ok()).as_ref());
-    patterns.fold(text.to_owned(), |text, pattern| {
-        let hidden = |found: &regex::Captures| {
-            let end = if found[0].ends_with('@') { "@" } else { "" };
-            format!("{}{MASK}{end}", &found[1])
-        };
-        pattern.replace_all(&text, hidden).into_owned()
+    patterns.fold(text, |text, pattern| {
+        pattern.replace_all(&text, format!("${{1}}{MASK}")).into_owned()
     })
 }
 
@@ -73,7 +64,7 @@ fn secrets_are_hidden_and_ordinary_words_are_not() {
         (format!("-H 'Authorization: Bearer {tail}'"), "-H 'Authorization: Bearer [masked]'"),
         (format!("export DB_PASSWORD=\"{tail}\""), "export DB_PASSWORD=\"[masked]\""),
         (format!("{{\"apiKey\": \"{tail}\"}}"), "{\"apiKey\": \"[masked]\"}"),
-        ("psql postgres://app:hunter@db/x".into(), "psql postgres://app:[masked]@db/x"),
+        ("psql postgres://app:hunter@db/x".into(), "psql postgres://[masked]@db/x"),
         (
             format!("-----BEGIN RSA PRIVATE KEY-----\n{tail}"),
             "-----BEGIN RSA PRIVATE KEY-----[masked]",
@@ -87,6 +78,7 @@ fn secrets_are_hidden_and_ordinary_words_are_not() {
         "token = next()",
         "KEY=$KEY",
         "ssh://git@host:22/x",
+        "mail ops@example.com from 10.0.0.1 about commit 4896ef85a1b2c3d4e5f64896ef85a1b2c3d4e5f6",
     ] {
         assert_eq!(masked(text), text);
     }

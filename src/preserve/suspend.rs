@@ -9,7 +9,7 @@ use super::select;
 use crate::check::{Guard, Judgement, assess};
 use crate::contract::text::add_new;
 use crate::contract::{
-    Action, Asset, AssetSet, Entry, Id, Level, List, ListState, Pins, Problem, RecordKind,
+    Action, Asset, AssetSet, Entry, Id, Level, List, ListState, Pins, Problem, Record, RecordKind,
     RepoPath, Target,
 };
 use crate::project::{Sides, Writer};
@@ -22,7 +22,8 @@ pub struct Suspension {
     pub handling: Option<String>,
     pub done: Vec<String>,
     pub remaining: Vec<String>,
-    pub cancelled: bool,
+    /// By default a read-only list keeps its state, and any other is suspended.
+    pub state: Option<ListState>,
 }
 
 pub struct Suspended {
@@ -50,6 +51,11 @@ pub fn suspend(
     }
     let was = old.and_then(|old| old.state.level());
     let mut list = old.cloned().unwrap_or_default();
+    let was_read_only = was.is_some_and(Level::is_read_only);
+    let state = wish.state.or(was_read_only.then_some(list.state)).unwrap_or_default();
+    if state.level() < was {
+        bail!(Problem::PausedNotFrozen(id.clone()));
+    }
     if was.is_none() {
         if wish.assets.is_empty() {
             bail!(Problem::NothingNamed(id.clone()));
@@ -96,11 +102,11 @@ pub fn suspend(
     let added = new_assets(&list, &taken);
     let reopened = shared_files_to_repin(writer, &list, &added, &files)?;
     files.retain(|path, _| {
-        was != Some(Level::ReadOnly) || !list.pins.contains_key(path) || reopened.contains(path)
+        !was_read_only || !list.pins.contains_key(path) || reopened.contains(path)
     });
 
     // A committed list already protects its unpinned assets as HEAD has them.
-    let is_committed = sides.before.records.lists.contains_key(id) && was == Some(Level::ReadOnly);
+    let is_committed = sides.before.records.lists.contains_key(id) && was_read_only;
     let implied = own_guards()
         .filter(|_| is_committed)
         .filter_map(|guard| Some((guard.target.file()?.clone(), guard.pin?)));
@@ -121,6 +127,7 @@ pub fn suspend(
         &writer.signature()?,
         wish.reason.as_deref().or(list.reason.as_deref()).unwrap_or_default(),
     );
+    event.frozen = state == ListState::Frozen;
     event.pins = pins
         .iter()
         .filter(|(path, pin)| {
@@ -130,7 +137,7 @@ pub fn suspend(
         .collect();
     let newly_pinned: Vec<RepoPath> =
         pins.keys().filter(|path| list.pins.get(*path) != pins.get(*path)).cloned().collect();
-    if was == Some(Level::ReadOnly) {
+    if was_read_only {
         let named = AssetSet::new(&added);
         let others = newly_pinned.iter().filter(|path| {
             !named.covers_file(path) && !added.iter().any(|asset| asset.touches(path))
@@ -140,20 +147,17 @@ pub fn suspend(
     list.pins.extend(pins);
     list.assets.extend(added);
     let importers = importers(project, &list, &newly_pinned, now)?;
-    if was != Some(Level::ReadOnly) || !event.assets.is_empty() {
+    if !was_read_only || !event.assets.is_empty() {
         event.importers.clone_from(&importers);
         list.history.push(event);
     }
+    list.state = state;
+    list.version = if state == ListState::Frozen { List::NEWEST_VERSION } else { list.version };
     describe(&mut list, wish);
     Ok(Suspended { list, taken, newly_pinned, importers })
 }
 
 fn describe(list: &mut List, wish: Suspension) {
-    list.state = if wish.cancelled || list.state == ListState::Cancelled {
-        ListState::Cancelled
-    } else {
-        ListState::Suspended
-    };
     list.reason = wish.reason.or(list.reason.take());
     list.until = wish.until.or(list.until.take());
     list.handling = wish.handling.or(list.handling.take());
@@ -196,8 +200,7 @@ fn shared_files_to_repin(
                 }
                 _ => Target::File(path.clone()),
             };
-            if assess(&writer.project.repo, &target, Level::ReadOnly, *pin, Some(*present))?
-                .is_some()
+            if assess(&writer.project.repo, &target, Level::Paused, *pin, Some(*present))?.is_some()
             {
                 stale.insert(path.clone());
             }

@@ -4,8 +4,7 @@ use super::{Label, labelled, padded};
 use crate::check::Grant;
 use crate::contract::text::{one_line, texts};
 use crate::contract::{
-    Asset, Condition, Id, Language, Level, ListState, Message, Note, RepoPath, in_order, json,
-    messages,
+    Asset, Condition, Id, Language, ListState, Message, Note, RepoPath, in_order, json, messages,
 };
 
 messages! {
@@ -82,7 +81,7 @@ pub fn path_text(
 ) -> String {
     let mut lines = Vec::new();
     for list in lists {
-        let is_read_only = list.state.level() == Some(Level::ReadOnly);
+        let is_read_only = list.state.is_read_only();
         lines.push(Shown::Holder(
             list.id.clone(),
             list.state,

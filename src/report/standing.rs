@@ -5,7 +5,7 @@ use colored::Colorize;
 use super::{Label, Standing, labelled};
 use crate::check::Judgement;
 use crate::contract::json::{AssetStanding, ListStanding};
-use crate::contract::{Asset, AssetSet, Condition, Language, Level, List, ListState, Message};
+use crate::contract::{Asset, AssetSet, Condition, Language, List, ListState, Message};
 use crate::project::{Records, Stored};
 
 const MOST_SHOWN: usize = 8;
@@ -65,7 +65,7 @@ pub fn standing_text(list: &ListStanding, language: Language) -> String {
     let heading = Label::List(list.id.as_str().bold().to_string(), list.state, condition.into());
     let mut lines = vec![format!("  {} {}", standing.mark(), heading.words(language))];
     for (label, why) in [(Label::Reason, &list.reason), (Label::Until, &list.until)] {
-        let why = why.as_ref().filter(|_| list.state.level() == Some(Level::ReadOnly));
+        let why = why.as_ref().filter(|_| list.state.is_read_only());
         lines.extend(why.map(|why| labelled(label.words(language), why, language)));
     }
     let damaged = list.damaged.iter().take(MOST_SHOWN);

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::read::parse_versioned;
 use super::{Unreadable, decode, to_yaml};
-use crate::contract::{NoteHeader, Problem};
+use crate::contract::{FORMAT_VERSION, NoteHeader, Problem};
 
 pub fn note_text(header: &NoteHeader, text: &str) -> Result<String> {
     Ok(format!("---\n{}---\n{}\n", to_yaml(header)?, text.trim()))
@@ -25,7 +25,10 @@ pub fn parse_note(bytes: &[u8]) -> Result<(NoteHeader, String), Unreadable> {
     let unclosed = || Unreadable::new(Some(open + 1), Problem::FrontMatterOpen);
     let close = open + 1 + lines.iter().skip(open + 1).position(is_rule).ok_or_else(unclosed)?;
     let (header, body) = lines.split_at(close);
-    let header =
-        parse_versioned(header.join("\n").as_bytes(), |header: &NoteHeader| header.version)?;
+    let header = parse_versioned(
+        header.join("\n").as_bytes(),
+        |header: &NoteHeader| header.version,
+        FORMAT_VERSION,
+    )?;
     Ok((header, body.get(1..).unwrap_or_default().join("\n").trim().to_owned()))
 }

@@ -59,12 +59,13 @@ pub(super) struct Versioned {
 }
 
 pub fn parse_record<R: Record>(bytes: &[u8]) -> Result<R, Unreadable> {
-    parse_versioned(bytes, R::version)
+    parse_versioned(bytes, R::version, R::NEWEST_VERSION)
 }
 
 pub(super) fn parse_versioned<R: DeserializeOwned>(
     bytes: &[u8],
     version: fn(&R) -> u32,
+    newest: u32,
 ) -> Result<R, Unreadable> {
     let text = &checked_text(bytes)?;
     let record = parse_yaml::<R>(text);
@@ -73,7 +74,7 @@ pub(super) fn parse_versioned<R: DeserializeOwned>(
         .as_ref()
         .map(version)
         .or_else(|_| parse_yaml::<Versioned>(text).map(|only| only.version));
-    version.map_or(Ok(()), check_version)?;
+    version.map_or(Ok(()), |version| check_up_to(version, newest))?;
     record
 }
 

@@ -154,7 +154,7 @@ impl<'a> RunStore<'a> {
         if let Some(known) = self.parsed.borrow().get(&text) {
             return Ok(Some(known.clone()));
         }
-        let step = parse_versioned(text.as_bytes(), |step: &Step| step.version)
+        let step = parse_versioned(text.as_bytes(), |step: &Step| step.version, FORMAT_VERSION)
             .map_err(|why| self.problem(&why, &name))?;
         if step.goal.trim().is_empty() {
             bail!(self.problem(&Unreadable::new(None, Problem::EmptyGoal), &name));
@@ -169,7 +169,8 @@ impl<'a> RunStore<'a> {
             Some((old, text)) => rewrite(&text, old, step)?,
             None => to_yaml(step)?,
         };
-        parse_versioned(text.as_bytes(), |step: &Step| step.version).map_err(|why| why.problem)?;
+        parse_versioned(text.as_bytes(), |step: &Step| step.version, FORMAT_VERSION)
+            .map_err(|why| why.problem)?;
         self.tree.write(&file, text.as_bytes())
     }
 

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use super::since_written::at_import;
 use crate::check::{Options, judge};
-use crate::contract::{Id, List, Problem, RepoPath};
+use crate::contract::{Id, Language, List, ListState, Message, Problem, RepoPath};
 use crate::import::{self, Imported, Surroundings};
 use crate::preserve::{Suspension, select, suspend};
 use crate::project::{Project, Sides, Writer};
@@ -13,7 +14,12 @@ use crate::store;
 use crate::store::outside;
 
 /// `document` is the file that `bytes` came from, if any.
-pub fn read_document(project: &Project, bytes: &[u8], document: Option<&Path>) -> Result<Imported> {
+pub fn read_document(
+    project: &Project,
+    bytes: &[u8],
+    document: Option<&Path>,
+    language: Language,
+) -> Result<Imported> {
     let (repo, text) = (&project.repo, store::decode(bytes)?);
     ensure!(!text.trim().is_empty(), Problem::EmptyDocument);
     if let Some(imported) = import::read_record(&text)? {
@@ -24,10 +30,15 @@ pub fn read_document(project: &Project, bytes: &[u8], document: Option<&Path>) -
     files.retain(|file| is_sparse || matches!(reader.stat(file), Ok(Some(_))));
     let document = document.and_then(|file| repo.relative(&outside::canonicalize(file).ok()?));
     let root = repo.root.to_string_lossy().replace('\\', "/");
-    Ok(import::read(
+    let mut imported = import::read(
         &text,
         &Surroundings { files: &files, root: &root, document: document.as_ref() },
-    )?)
+    )?;
+    let remarks = at_import(project, &imported, document.as_ref())?;
+    let paragraphs =
+        remarks.iter().map(|it| it.words(language)).chain(imported.task.context.take());
+    imported.task.context = paragraphs.reduce(|text, more| text + "\n\n" + &more);
+    Ok(imported)
 }
 
 pub fn read_only_list_id(task: &Id) -> Result<Id, Problem> {
@@ -60,7 +71,9 @@ pub fn lists_of(
                 .or(Some(format!("Marked read-only in the handoff of {task}"))),
             until: wanted.until.clone(),
             handling: wanted.handling.clone(),
-            cancelled: wanted.cancelled,
+            state: Some(wanted.state).filter(|state| {
+                *state == ListState::Cancelled || !now.records.lists.contains_key(&id)
+            }),
             ..Suspension::default()
         };
         lists.push((id.clone(), suspend(writer, sides, &judgement, &id, wish)?.list));

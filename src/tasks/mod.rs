@@ -6,6 +6,7 @@ mod handover;
 mod intake;
 mod life;
 mod notes;
+mod since_written;
 
 pub use amend::{add_to, existing_sources, nearly_done};
 pub use from_session::draft_of;

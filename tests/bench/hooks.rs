@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::GIT_STATUS;
 use crate::repos::{Repo, path, source};
-use crate::timing::{Job, compare_times, job};
+use crate::timing::{Job, compare_times, job, print_megabytes};
 
 const UNCOMMITTED: usize = 20;
 
@@ -146,8 +146,5 @@ pub fn by_weight_and_age(scratch: &Path) {
         early,
         1.25,
     );
-    let verdict = if megabytes <= 15.0 { "" } else { " (missed)" };
-    println!(
-        "| the journal after 1,000 edits of a 10 KB file | | | {megabytes:.1} MB | 15 MB{verdict} |"
-    );
+    print_megabytes("the journal after 1,000 edits of a 10 KB file", megabytes, 15.0);
 }

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 use repos::{Repo, path, source};
 
-use timing::{Job, compare, job, peak_memory};
+use serde_json::json;
+use timing::{Job, compare, job, peak_memory, print_megabytes};
 
 const STAGED: &str = "handoff check --staged";
 const GIT_STAGED: &str = "git diff --cached --name-status";
@@ -21,11 +22,7 @@ fn main() {
     let temporary = tempfile::tempdir().unwrap();
     let scratch = &std::env::var_os("BENCH_DIR").map_or(temporary.path().to_owned(), PathBuf::from);
     fs::create_dir_all(scratch).unwrap();
-    fs::write(
-        scratch.join(".gitconfig"),
-        "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n",
-    )
-    .unwrap();
+
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     println!("| Work | Against | ms | Ratio | Target |\n| --- | --- | --- | --- | --- |");
@@ -37,6 +34,7 @@ fn main() {
         ("pins", pins),
         ("code", code),
         ("context", context),
+        ("transcript", transcript),
         ("runner", runner),
     ];
     groups
@@ -89,10 +87,7 @@ fn sizes(scratch: &Path) {
         .filter_map(|args| peak_memory(large, args))
         .reduce(f64::max)
     {
-        println!(
-            "| peak memory of `check`, 100,000 files | | | {peak:.1} MB | 30 MB{} |",
-            if peak <= 30.0 { "" } else { " (missed)" }
-        );
+        print_megabytes("peak memory of `check`, 100,000 files", peak, 30.0);
     }
     rivals(small);
 }
@@ -244,6 +239,40 @@ fn context(scratch: &Path) {
         job(small, search),
         10.0,
     );
+}
+
+fn transcript(scratch: &Path) {
+    let session = |megabytes: usize| {
+        let repo = Repo::generate(&scratch.join(format!("home{megabytes}")), "store", 200, 100);
+        let row = |kind: &str, content: serde_json::Value| {
+            let row = json!({ "type": kind, "sessionId": "bench", "cwd": repo.root, "message": { "content": content } });
+            format!("{row}\n")
+        };
+        let turn = [
+            row("user", json!("Make the next test pass")),
+            row("assistant", json!([{ "type": "tool_use", "id": "1", "name": "Bash", "input": { "command": "npm test" } }])),
+            row("user", json!([{ "type": "tool_result", "tool_use_id": "1", "is_error": true, "content": "1 failed\n".repeat(2_000) }])),
+            row("assistant", json!([{ "type": "text", "text": "One test still fails." }])),
+        ]
+        .concat();
+        let folder = repo.root.with_file_name(".claude/projects/store");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("bench.jsonl"), turn.repeat(megabytes * 1_000_000 / turn.len()))
+            .unwrap();
+        repo.sh("handoff switch --dry-run | grep -q 'One test still fails'");
+        repo
+    };
+    let (short, long, switch) = (&session(20), &session(200), "handoff switch --dry-run");
+    compare(
+        "`switch` on a transcript of 200 MB",
+        job(long, switch),
+        "20 MB",
+        job(short, switch),
+        11.0,
+    );
+    if let Some(peak) = peak_memory(long, "switch --dry-run") {
+        print_megabytes("peak memory of that", peak, 50.0);
+    }
 }
 
 fn runner(scratch: &Path) {

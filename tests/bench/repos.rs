@@ -27,6 +27,8 @@ impl Repo {
     pub fn generate(scratch: &Path, name: &str, files: usize, pins: usize) -> Self {
         let repo = Self { root: scratch.join(name) };
         fs::create_dir_all(&repo.root).unwrap();
+        let config = "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n";
+        fs::write(scratch.join(".gitconfig"), config).unwrap();
         let ordinary = (0..files - pins)
             .map(|number| (path(number), source(&format!("module{number}"), 3, 0)));
         let paused = (0..pins).map(|number| {

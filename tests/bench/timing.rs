@@ -73,13 +73,18 @@ pub fn compare_times(
     );
 }
 
+pub fn print_megabytes(what: &str, megabytes: f64, target: f64) {
+    let verdict = if megabytes <= target { "" } else { " (missed)" };
+    println!("| {what} | | | {megabytes:.1} MB | {target} MB{verdict} |");
+}
+
 /// The peak resident memory of `handoff` itself, in MB, on Linux.
 /// Its stdout is a full pipe, which holds it at its last write while the figure is read.
 pub fn peak_memory(repo: &Repo, args: &str) -> Option<f64> {
     let (mut reader, mut writer) = std::io::pipe().unwrap();
     cfg!(target_os = "linux").then(|| writer.write_all(&[0; 1 << 16]).unwrap())?;
     let mut child = repo.command("handoff").args(args.split(' ')).stdout(writer).spawn().unwrap();
-    std::thread::sleep(Duration::from_secs(3));
+    std::thread::sleep(Duration::from_secs(5));
     let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
     std::io::copy(&mut reader, &mut std::io::sink()).unwrap();
     assert!(child.wait().unwrap().success());

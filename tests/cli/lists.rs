@@ -296,3 +296,32 @@ fn a_released_file_is_not_pinned_again_unasked() {
         &["is released"],
     );
 }
+
+const IMPORTS_POINTS: &str = "import * as points from \"./loyalty/points\";\n";
+
+#[test]
+fn a_frozen_list_may_be_imported_but_not_changed() {
+    let repo = Repo::new();
+    repo.sh("handoff suspend loyalty src/loyalty/points.ts --frozen --reason Audited && handoff suspend loyalty src/loyalty/ui");
+    assert_has(&repo.read(LIST), &["version: 2", "state: frozen"]);
+    assert_has(&repo.sh("handoff brief"), &["loyalty (frozen)", "You may import it"]);
+    repo.commit();
+    repo.write("src/timer.ts", IMPORTS_POINTS);
+    repo.passes("");
+    repo.edit(POINTS);
+    repo.blocks("", "preserved-modified", POINTS);
+}
+
+#[test]
+fn only_the_owner_can_make_a_paused_list_frozen() {
+    let repo = Repo::paused();
+    repo.sh("git switch -qc work");
+    assert_has(&repo.exits(2, "handoff suspend loyalty --frozen"), &["handoff resume loyalty"]);
+    repo.write("src/timer.ts", IMPORTS_POINTS);
+    repo.replace(LIST, "state: suspended", "state: frozen");
+    assert_has(&repo.exits(1, "handoff check"), &["suspended-wired", "weakened"]);
+
+    repo.sh("git checkout .handoff && handoff resume loyalty --no-task && handoff suspend loyalty --frozen");
+    repo.commit();
+    repo.exits(0, "handoff check --base main");
+}

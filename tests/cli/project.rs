@@ -140,13 +140,13 @@ fn help_pages(repo: &Repo, command: &str) -> Vec<(String, String)> {
 }
 
 #[track_caller]
-fn keep_current(page: &str, text: &str) {
+pub fn keep_current(page: &str, text: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(project_file(page), text).unwrap();
     }
     assert!(
         fs::read_to_string(project_file(page)).unwrap() == text,
-        "{page} is stale: run UPDATE_DOCS=1 cargo test --test cli project"
+        "{page} is stale: run this test with UPDATE_DOCS=1"
     );
 }
 

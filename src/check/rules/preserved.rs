@@ -17,8 +17,9 @@ impl Guard {
         let id = self.list.id.clone();
         match (self.level, self.list.state) {
             (Level::Incremental, _) => Kept::Resumed(id),
-            (Level::ReadOnly, ListState::Cancelled) => Kept::Cancelled(id),
-            (Level::ReadOnly, _) => Kept::Paused(id),
+            (Level::Frozen, _) => Kept::Frozen(id),
+            (Level::Paused, ListState::Cancelled) => Kept::Cancelled(id),
+            (Level::Paused, _) => Kept::Paused(id),
         }
     }
 
@@ -51,7 +52,7 @@ fn damaged<'a>(
 fn fault(case: &Case, guard: &Guard, done: Done) -> Fault {
     let (list, assets) = (guard.list.id.clone(), vec![guard.target.to_asset()]);
     let mut fault = Fault {
-        reason: guard.reason().filter(|_| guard.level == Level::ReadOnly),
+        reason: guard.reason().filter(|_| guard.level.is_read_only()),
         remedy: Some(Remedy::Restore {
             record: list.clone(),
             assets: assets.clone(),
@@ -148,7 +149,7 @@ pub(super) fn modified(case: &Case) -> Result<Vec<Fault>> {
         _ => fault(case, guard, Done::Modified),
     };
     let mut faults: Vec<_> =
-        damaged(case, |guard, damage| guard.level == Level::ReadOnly && *damage != Damage::Deleted)
+        damaged(case, |guard, damage| guard.level.is_read_only() && *damage != Damage::Deleted)
             .map(describe)
             .collect();
     faults.extend(case.guards.iter().filter_map(|guard| reformatted_before_commit(case, guard)));
@@ -161,7 +162,7 @@ fn reformatted_before_commit(case: &Case, guard: &Guard) -> Option<Fault> {
     let is_uncommitted =
         guard.is_new && ![guard.seen.before, guard.seen.after].contains(&guard.pin);
     (case.unstaged().is_some()
-        && guard.level == Level::ReadOnly
+        && guard.level.is_read_only()
         && guard.damage.is_none()
         && is_uncommitted)
         .then(|| Fault {
@@ -209,7 +210,7 @@ pub(super) fn extended(case: &Case) -> Result<Vec<Fault>> {
         .guards
         .iter()
         .filter_map(|guard| match &guard.target {
-            Target::Area(pattern) if guard.level == Level::ReadOnly => Some((guard, pattern)),
+            Target::Area(pattern) if guard.level.is_read_only() => Some((guard, pattern)),
             _ => None,
         })
         .collect();

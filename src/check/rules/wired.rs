@@ -15,7 +15,7 @@ use crate::project::Files;
 /// A paused thing that a source imports, with the line.
 type Use<'a> = (&'a Guard, usize);
 
-/// The read-only guards of each file.
+/// The paused guards of each file.
 type Paused<'a> = HashMap<&'a RepoPath, Vec<&'a Guard>>;
 
 fn is_source(path: &RepoPath) -> bool {
@@ -30,7 +30,7 @@ pub(super) fn wired(case: &Case) -> Result<Vec<Fault>> {
         return Ok(Vec::new());
     }
     let mut paused = Paused::new();
-    for guard in case.guards.iter().filter(|guard| guard.level == Level::ReadOnly) {
+    for guard in case.guards.iter().filter(|guard| guard.level == Level::Paused) {
         if let Some(file) = guard.target.file() {
             paused.entry(file).or_default().push(guard);
         }
@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
 fn belongs_to(case: &Case, guard: &Guard, path: &RepoPath) -> bool {
     let is_paused_here = |other: &Guard| {
         other.moved_to.as_ref() == Some(path)
-            || (other.level == Level::ReadOnly && other.target == Target::File(path.clone()))
+            || (other.level == Level::Paused && other.target == Target::File(path.clone()))
     };
     let lists_it = |asset: &Asset| matches!(asset, Asset::Path(_)) && asset.touches(path);
     case.guards.iter().any(is_paused_here) || guard.list.assets.iter().any(lists_it)

@@ -1,12 +1,9 @@
 //! Each case is a small document and the lines that its import is summed up in.
 
 mod brief;
-mod corner_cases;
-mod headings;
 mod paths;
 mod properties;
-mod shapes;
-mod statements;
+mod sections;
 
 use super::{Imported, Surroundings, read};
 use crate::contract::{Problem, RepoPath};

@@ -82,44 +82,50 @@ fn a_list_of_sources_takes_folders_and_globs_and_reports_misses() {
         ],
     );
     check(&[(
-        "## Files\n```\nsrc/\n├── cart.ts  # totals\n└── tax.ts\n```",
+        "# Notes\n\n## Files\n```\nsrc/\n├── cart.ts  # totals\n└── tax.ts\n```",
         "source: src/cart.ts | source: src/tax.ts",
     )]);
 }
 
 #[test]
-fn only_what_a_read_only_entry_is_about_is_locked() {
-    let edit_cart = "source: src/cart.ts | locked: src/tax.ts";
+fn a_bare_ban_locks_and_a_hedged_one_is_offered() {
+    let (edit_cart, offered) =
+        ("source: src/cart.ts | locked: src/tax.ts", "source: src/tax.ts | warned: src/tax.ts");
     under(
         "Do not touch",
         &[
             ("`src/tax.ts` — edit `src/cart.ts` instead", edit_cart),
             ("`src/tax.ts` (generated from `src/cart.ts`)", edit_cart),
-            ("src/tax.ts is generated from src/cart.ts", edit_cart),
-            ("src/tax.ts. Change src/cart.ts.", edit_cart),
-            ("src/tax.ts\n  - The rates live in src/cart.ts", edit_cart),
-            ("src/tax.ts，请改 src/cart.ts", edit_cart),
+            ("src/tax.ts\n  - src/cart.ts has the rates", edit_cart),
             (
-                "src/tax.ts（税）、db/*.sql；src/coupon/",
+                "src/tax.ts、db/*.sql；src/coupon/",
                 "locked: src/tax.ts | locked: db/*.sql | locked: src/coupon/",
             ),
             (
                 "`src/tax.ts::round` and `column:carts.tax`",
                 "source: src/tax.ts | locked: src/tax.ts::round | locked: column:carts.tax",
             ),
-            ("Anything outside `src/`", "forbidden: Do not touch: Anything outside `src/`"),
-            ("src/ 以外的文件", "forbidden: Do not touch: src/ 以外的文件"),
-            ("src/旧的.ts", "forbidden: Do not touch: src/旧的.ts | unresolved: src/"),
-            ("The live database", "forbidden: Do not touch: The live database"),
+            ("`src/tax.ts` rate constant", offered),
+            ("`src/tax.ts` (unless a test fails)", offered),
+            ("The rounding in `src/tax.ts`", offered),
+            ("The live database", ""),
         ],
     );
+    for heading in [
+        "Do not touch production",
+        "Files not to touch casually",
+        "Do not touch (unless asked)",
+        "Do not touch\nWithout asking:",
+    ] {
+        under(heading, &[("src/tax.ts", offered)]);
+    }
     check(&[
         ("Do not touch:\n- src/tax.ts\n\nStart with src/cart.ts", edit_cart),
-        ("## Read-only\n```\nsrc/tax.ts\ndb/\n```", "locked: src/tax.ts | locked: db/"),
+        ("## Read-only\n```\nsrc/tax.ts\ndb/\n```\n\n\n", "locked: src/tax.ts | locked: db/"),
         ("## Key files\n- src/coupon/rules.ts\n## Read-only\n- src/coupon/", "locked: src/coupon/"),
         (
-            "## Read-only\n- db/\n- Reason: Audit\n- Until: May",
-            "locked: db/ | reason: Audit | until: May",
+            "## May change\n- src/tax.ts\n## Read-only\n- src/",
+            "source: src/tax.ts | write: src/tax.ts | warned: src/",
         ),
     ]);
 }
@@ -133,8 +139,6 @@ fn a_warning_is_offered_and_locks_nothing() {
             ("Leave src/coupon/ alone", "warned: src/coupon/"),
             ("不要手动修改 db/，改 src/cart.ts", "source: src/cart.ts | warned: db/"),
             ("Don't forget src/cart.ts", "source: src/cart.ts"),
-            ("Never edit anything except src/cart.ts", "source: src/cart.ts"),
         ],
     );
-    under("Deferred", &[("Coupons, in src/coupon/", "warned: src/coupon/")]);
 }

@@ -164,3 +164,61 @@ fn bad_input_is_refused_with_its_cause_and_writes_nothing() {
     assert_has(&repo.feed("handoff new t --from -", MARKDOWN).stderr, &["already exists"]);
     assert_eq!(task(&repo, "t"), first);
 }
+
+#[test]
+fn a_bare_ban_freezes_and_a_packets_pause_suspends() {
+    for (document, state) in [(MARKDOWN, "frozen"), (FOUR_PARTS, "suspended")] {
+        let repo = Repo::new();
+        import(&repo, "t", document);
+        assert_has(
+            &repo.read(".handoff/suspended/t-read-only.yaml"),
+            &[&format!("state: {state}")],
+        );
+    }
+}
+
+#[test]
+fn the_brief_says_what_became_of_the_files_that_the_document_names() {
+    let repo = Repo::new();
+    repo.write(
+        "HANDOFF.md",
+        format!("## Notes\nSee {CART}, {MAIN}, {POINTS} and their/lib/api.ts.\n"),
+    );
+    repo.commit();
+    assert!(
+        !repo
+            .sh("handoff new a --from HANDOFF.md && handoff brief a")
+            .contains("Checked at import")
+    );
+    repo.edit(CART);
+    repo.sh(&format!("git rm -q {POINTS}"));
+    repo.commit();
+    let brief = repo.sh("handoff new b --from HANDOFF.md && handoff brief b");
+    assert_has(
+        &brief,
+        &[&format!("names {POINTS}, which"), &format!("import: {CART} changed after")],
+    );
+}
+
+#[test]
+fn a_long_document_is_cut_with_a_pointer_to_the_rest() {
+    let repo = Repo::new();
+    import(
+        &repo,
+        "t",
+        format!(
+            "## Diary\n{}## Before release\nAsk the owner first.\n## Where to go next\nShip it.\n",
+            "It rained again today.\n".repeat(500)
+        ),
+    );
+    let brief = repo.sh("handoff brief t");
+    assert_has(
+        &brief,
+        &[
+            "`handoff show t`. Left out: Diary; Before release\n",
+            "> […]\n>\n> ## Where to go next\n> Ship it.",
+            "handoff update t --goal",
+        ],
+    );
+    assert_has(&repo.sh("handoff show t"), &["Ask the owner first."]);
+}

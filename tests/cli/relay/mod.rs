@@ -3,6 +3,7 @@
 mod brief;
 mod delivery;
 mod draft;
+mod picture;
 mod switch;
 mod transcripts;
 

@@ -83,3 +83,15 @@ fn a_task_written_after_the_session_takes_its_place() {
     assert_lacks(&brief, &[REQUEST]);
     assert_has(&repo.sh("handoff switch --dry-run --session first"), &[GOAL, REQUEST]);
 }
+
+#[test]
+fn at_a_terminal_the_installed_clients_are_offered() {
+    let repo = Repo::new();
+    repo.cut_off();
+    repo.mock_client("gemini", NOTE_ARGUMENTS);
+    repo.sh("ln -s \"$(command -v git)\" ../bin/git");
+    let typist = crate::harness::project_file("tests/cli/typist.py");
+    let script = format!("python3 '{}' 'PATH=~/bin handoff switch' gemini ''", typist.display());
+    assert_lacks(&repo.exits(7, &script), &["codex"]);
+    assert_has(&repo.read("../started"), &FACTS);
+}
