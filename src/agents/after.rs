@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::binding::offer;
 use super::left::{Copied, Left, name_of, worded};
 use super::session::{OpenCall, is_file_tool, key_of};
 use super::watch::Watch;
@@ -43,6 +44,12 @@ fn end_call(
     let mut watch = Watch::open(project, &hook.author);
     let at = announced(&watch, &tool.call);
     let elsewhere = at.and_then(|at| watch.calls.get_mut(at)).map(|it| take(&mut it.elsewhere));
+    let call = at.and_then(|at| watch.calls.get(at));
+    let (taken, has_switched) = (
+        call.and_then(|it| it.foreseen.task.clone()),
+        call.is_some_and(|it| it.branch != project.repo.branch),
+    );
+    taken.iter().try_for_each(|task| watch.bind(task))?;
     let Left { mut errors, mut mentions, .. } = match at {
         Some(at) => end_announced(&mut watch, at, tool, status, query)?,
         None => end_unannounced(&mut watch, Some(tool), query)?,
@@ -52,13 +59,18 @@ fn end_call(
     let known = replace(&mut session.told, errors.iter().map(name_of).collect());
     errors.retain(|error| !known.contains(&name_of(error)));
     mentions.retain(|mention| session.mentioned.insert(key_of(name_of(mention))));
+    let mut offers = Vec::new();
+    if has_switched {
+        offers = offer(project, &*project.disk_records()?, session.task.as_ref())?;
+        offers.retain(|offer| session.mentioned.insert(key_of(offer.to_string())));
+    }
     let told = [
         worded(project, &errors, hook.language).map(Told::Damage),
         worded(project, &mentions, hook.language).map(Told::Doubt),
         watch.left_out(),
         watch.close(),
     ];
-    Ok((told.into_iter().flatten().collect(), elsewhere.unwrap_or_default()))
+    Ok((told.into_iter().flatten().chain(offers).collect(), elsewhere.unwrap_or_default()))
 }
 
 /// Which of the open calls has ended. The client or another hook may have changed it since it was announced.

@@ -48,6 +48,7 @@ pub(super) fn foresee(
         checked_out: files.iter().filter(is_checked_out).cloned().collect(),
         files,
         consented: BTreeSet::new(),
+        task: None,
         unstashed: applied.flat_map(|(stash, _)| others_work_in(watch, stash)).collect(),
         moved: foresight.moved.clone(),
         earlier_stashes: stashes.map(|all| all.iter().map(|it| it.commit).collect()),

@@ -13,7 +13,7 @@ use super::{Hook, Told, at_risk, hooks_off};
 use crate::check::{Finding, Occasion, Options, judge};
 use crate::clients::{Tool, ToolCall};
 use crate::code::Means;
-use crate::contract::{RepoPath, STATE_DIR};
+use crate::contract::{Id, RepoPath, STATE_DIR};
 use crate::git::StatusQuery;
 
 use crate::project::Project;
@@ -51,7 +51,7 @@ pub(super) fn before_tool(hook: &Hook, tool: &Tool, may_search: bool) -> Result<
     let (mut remarks, mut elsewhere) = (Vec::new(), Vec::new());
     let call = Announced { hook, tool, dir };
     for (root, effects) in by_root {
-        let project = &Project::open(&root)?;
+        let project = &Project::open(&root)?.without_finished();
         if is_set_up(project)? || project.repo.contents.folder().is_some() {
             match call.answer(project, &effects, None, Vec::new())? {
                 Answer::Runs(more) => remarks.extend(more),
@@ -61,7 +61,12 @@ pub(super) fn before_tool(hook: &Hook, tool: &Tool, may_search: bool) -> Result<
         }
     }
     if let Some((effects, home)) = at_home {
-        match call.answer(&Project::open(&home)?, &effects, query.transpose()?, elsewhere)? {
+        match call.answer(
+            &Project::open(&home)?.without_finished(),
+            &effects,
+            query.transpose()?,
+            elsewhere,
+        )? {
             Answer::Runs(more) => remarks.extend(more),
             refused => return Ok(refused),
         }
@@ -84,7 +89,9 @@ fn by_root<'e>(effects: &'e [Effect], dir: &Path) -> BTreeMap<PathBuf, Vec<&'e E
                 vec![holder(path), outside::root_of(dir).filter(|root| root.starts_with(path))]
             }
             Effect::Move { from, to } => vec![holder(from), holder(to)],
-            Effect::Git { dir, .. } | Effect::Bypass { dir, .. } => vec![outside::root_of(dir)],
+            Effect::Git { dir, .. } | Effect::Bypass { dir, .. } | Effect::Take { dir, .. } => {
+                vec![outside::root_of(dir)]
+            }
         };
         roots.dedup();
         roots.into_iter().flatten().for_each(|root| by_root.entry(root).or_default().push(effect));
@@ -141,6 +148,8 @@ impl Announced<'_> {
             true => Preview::of_records(project, effects)?,
             false => Preview::of_tree(project, &watch.look(query)?, effects)?,
         };
+        let own_task = watch.session.task.clone();
+        let errors = |preview: &Preview, discarded| errors(preview, discarded, own_task.clone());
         let mut denied = errors(&preview, BTreeSet::new())?;
         // Inherited work may have moved to a file that the tool does not name.
         let is_inherited =
@@ -159,6 +168,10 @@ impl Announced<'_> {
         }
         watch.records = Some(preview.now.records.clone());
         call.foreseen = at_risk::foresee(&mut watch, &preview, call.is_file_tool)?;
+        call.foreseen.task = effects.iter().rev().find_map(|effect| match effect {
+            Effect::Take { task, .. } => task.parse().ok(),
+            _ => None,
+        });
         let discarded = at_risk::discarded(&watch, &preview, &call.foreseen)?;
 
         // Held for just these versions, so that work which has arrived since is held for again.
@@ -188,7 +201,11 @@ impl Announced<'_> {
     }
 }
 
-fn errors(preview: &Preview, discarded: BTreeSet<RepoPath>) -> Result<Vec<Finding>> {
+fn errors(
+    preview: &Preview,
+    discarded: BTreeSet<RepoPath>,
+    own_task: Option<Id>,
+) -> Result<Vec<Finding>> {
     let (project, edits, edited) = (preview.project, &preview.foresight.edits, preview.edited());
     if discarded.is_empty() && project.repo.diff(&preview.now.snapshot, &edited)?.is_empty() {
         return Ok(Vec::new());
@@ -201,5 +218,8 @@ fn errors(preview: &Preview, discarded: BTreeSet<RepoPath>) -> Result<Vec<Findin
         discarded,
     };
     let sides = project.tool_call_sides(preview.now.clone(), edited)?;
-    Ok(judge(project, &sides, &Options::here(project, occasion))?.errors().cloned().collect())
+    Ok(judge(project, &sides, &Options::here(project, occasion).of_session(own_task))?
+        .errors()
+        .cloned()
+        .collect())
 }

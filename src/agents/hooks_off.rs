@@ -27,6 +27,7 @@ pub(super) fn bypass(how: &Bypass) -> Told {
     Told::GuardOff(Box::new(match how {
         Bypass::Owner { args } => return owners_command(args),
         Bypass::NoVerify => Told::SkipsHooks,
+        Bypass::NoScope => Told::SkipsScope,
         Bypass::HooksPath => Told::MovesHooks,
         Bypass::Uninstall => Told::Uninstalls,
         Bypass::Hook => Told::CallsAHook,
@@ -115,7 +116,7 @@ fn disables(path: &Path, content: &Content) -> bool {
     let old = outside::text(path);
     let Content::Known(new) = content else { return hook_calls(&old) > 0 };
     let new = String::from_utf8_lossy(new);
-    if is_json(path) {
+    if is_json(path) && !LEFTHOOK_CONFIGS.iter().any(|file| path.ends_with(file)) {
         return settings::loses_a_hook(&old, &new);
     }
     let redirections = |text: &str| {

@@ -67,7 +67,7 @@ impl Watch<'_> {
         let (occasion, has_scope) =
             (Occasion::Stop { wiped, overwritten }, !unmended.is_beyond_scope);
         let options = match has_scope {
-            true => Options::here(project, occasion),
+            true => Options::here(project, occasion).of_session(self.session.task.clone()),
             false => Options::new(occasion, TaskChoice::NoScope),
         };
         let judgement = judge(project, &sides, &options)?;

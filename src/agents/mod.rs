@@ -3,6 +3,7 @@
 mod after;
 mod at_risk;
 mod before;
+mod binding;
 mod blame;
 mod discards;
 mod hooks_off;
@@ -74,6 +75,9 @@ messages! {
         Unfinished(client: String, ending: Ending, uncommitted: usize),
         SeeTheBrief(session: String),
         GoOn(brief: String),
+        SkipsScope,
+        Waiting(task: Id, branch: Option<String>, goal: String),
+        SeveralTasks(tasks: Vec<Id>),
     }
 }
 
@@ -101,7 +105,7 @@ struct Hook<'a> {
 
 impl Hook<'_> {
     fn project(&self) -> Result<Project> {
-        Project::open(&self.cwd)
+        Project::open(&self.cwd).map(Project::without_finished)
     }
 }
 

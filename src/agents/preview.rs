@@ -77,7 +77,7 @@ impl<'a> Preview<'a> {
     fn play(&mut self, effect: &Effect) -> Result<()> {
         let repo = &self.project.repo;
         match effect {
-            Effect::Bypass { .. } => Ok(()),
+            Effect::Bypass { .. } | Effect::Take { .. } => Ok(()),
             Effect::Git { dir, action } => self.git(dir, action),
             Effect::Move { from, to } => {
                 self.relocate(repo.relative(from), repo.relative(to), from)

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::intent::{self, Intent};
 use super::watch::Watch;
 use super::{Hook, OPENING, Told, start};
-use crate::contract::ListState;
 use crate::contract::text::{clipped, one_line, shell_words};
+use crate::contract::{ListState, resume_task_id};
 use crate::journal::Event;
 use crate::preserve::feature_words;
 use crate::project::{Owner, Project};
@@ -29,7 +29,21 @@ pub(super) fn prompt(hook: &Hook, text: &str, is_typed: bool) -> Result<Vec<Told
         (sequel(text), !Watch::session_of(project, &hook.author).has_had_a_prompt);
     let mut reply = match owner_command(text) {
         None if matches!(sequel, Some(Sequel::Brief(_))) => Vec::new(),
-        Some(args) => vec![run(hook, &args, is_typed)],
+        Some(args) => {
+            let told = run(hook, &args, is_typed);
+            if let (Told::CommandRan(..), [verb, list, ..]) = (&told, args.as_slice())
+                && let Some(task) = list
+                    .parse()
+                    .and_then(|list| resume_task_id(&list))
+                    .ok()
+                    .filter(|_| verb == "resume")
+            {
+                let mut watch = Watch::open(project, &hook.author);
+                watch.bind(&task)?;
+                watch.close();
+            }
+            vec![told]
+        }
         None => reminder(project, text)?,
     };
     if is_first && matches!(sequel, Some(Sequel::GoOn)) {

@@ -2,9 +2,9 @@
 
 use super::Told;
 use super::preview::Preview;
-use crate::check::Finding;
+use crate::check::{Cause, Done, Finding};
 use crate::contract::text::one_line;
-use crate::contract::{Hint, Language, ListState, Remedy, RepoPath};
+use crate::contract::{Hint, Language, Remedy, RepoPath};
 use crate::report::{Report, Style, findings_text, merged};
 
 pub(super) fn worded(
@@ -22,22 +22,13 @@ pub(super) fn worded(
         if fault.path.as_ref().is_some_and(|path| preview.is_unknown(path)) {
             (fault.excerpt, fault.line) = (None, None);
         }
-        // There is no content to accept before the edit is made. The owner opens the list for it instead.
-        consents.extend(fault.consent.take().map(|consent| {
-            match consent {
-                Remedy::Accept { list, .. }
-                    if preview
-                        .now
-                        .records
-                        .lists
-                        .get(&list)
-                        .is_some_and(|list| list.state != ListState::Resumed) =>
-                {
-                    Remedy::Resume { list }
-                }
-                Remedy::Accept { list, assets } => Remedy::Release { list, assets },
-                other => other,
-            }
+        // There is no content to accept before the edit is made.
+        let is_an_edit =
+            matches!(&fault.cause, Cause::Damaged(_, Done::Modified | Done::Rewritten(..), ..));
+        consents.extend(fault.consent.take().map(|consent| match consent {
+            Remedy::Accept { list, assets } if is_an_edit => Remedy::Allow { list, assets },
+            Remedy::Accept { list, assets } => Remedy::Release { list, assets },
+            other => other,
         }));
     }
     let ask = merged(consents.iter().take(12))

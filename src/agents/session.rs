@@ -21,6 +21,8 @@ pub(super) struct Session {
     /// The agent has ended its turn.
     pub is_between_turns: bool,
     pub has_had_a_prompt: bool,
+    /// The task that it has taken.
+    pub task: Option<Id>,
     pub unmended: Unmended,
     /// Someone else's work that it has wiped or stashed.
     pub taken: BTreeMap<RepoPath, Taken>,
@@ -63,6 +65,8 @@ pub(super) struct OpenCall {
     pub key: u64,
     pub began: Moment,
     pub head: Option<ObjectId>,
+    #[serde(default)]
+    pub branch: Option<String>,
     pub copy: Option<Id>,
     /// A file tool changes nothing but what was foreseen.
     pub is_file_tool: bool,
@@ -83,6 +87,9 @@ pub(super) struct Foreseen {
     /// Those that come out of someone else's stash.
     pub unstashed: BTreeSet<RepoPath>,
     pub moved: BTreeMap<RepoPath, RepoPath>,
+    /// The task that it takes.
+    #[serde(default)]
+    pub task: Option<Id>,
     /// If it makes a stash, those that were there before.
     pub earlier_stashes: Option<Vec<ObjectId>>,
 }
@@ -105,6 +112,7 @@ impl OpenCall {
             key: key_of(call),
             began: Moment::now(),
             head: repo.head,
+            branch: repo.branch.clone(),
             copy: None,
             is_file_tool: is_file_tool(call),
             foreseen: Foreseen::default(),

@@ -2,14 +2,15 @@
 
 use anyhow::Result;
 
+use super::binding::offer;
 use super::watch::Watch;
 use super::{Hook, MOST_BYTES, Told};
 use crate::brief::{self, of_session};
 use crate::check::{Judgement, Occasion, Options, judge};
 use crate::clients::wire::Beginning;
-use crate::contract::Problem;
 use crate::contract::json::Ending;
 use crate::contract::text::one_line;
+use crate::contract::{Id, Problem};
 use crate::journal::Event;
 use crate::project::{Project, SWITCH_MARKER, Sides, WORKER_MARKER};
 use crate::sessions::{Account, Logged};
@@ -36,7 +37,7 @@ pub(super) fn start(hook: &Hook, beginning: Beginning) -> Result<Option<String>>
     let begun = begun.map_err(|error| remarks.push(Told::NoCopy(Problem::of(error))));
     let sides = begun.unwrap_or_default().map_or_else(|| project.working(), Ok)?;
     let (records, judgement) = (&sides.after.records, judged(project, &sides)?);
-    let has_task = !records.current_tasks(project.branch()).is_empty();
+    let has_task = !records.current_tasks(project.place()).is_empty();
     if has_task || !judgement.guards.is_empty() {
         remarks
             .extend(hook.host.dead_guard(project)?.map(|(hooks, fix)| Told::DeadGuard(hooks, fix)));
@@ -46,6 +47,10 @@ pub(super) fn start(hook: &Hook, beginning: Beginning) -> Result<Option<String>>
     let has_its_brief = std::env::var_os(WORKER_MARKER).is_some()
         || (beginning != Beginning::Compacted
             && switched.is_some_and(|moment| !logged.has_start_since(moment)));
+    let own_task = Watch::session_of(project, &hook.author).task;
+    if beginning != Beginning::Joined && std::env::var_os(WORKER_MARKER).is_none() {
+        remarks.extend(offer(project, records, own_task.as_ref())?);
+    }
     if beginning == Beginning::New && !has_task && !has_its_brief {
         remarks.extend(left_unfinished(hook, project, &sides, &logged)?);
     }
@@ -58,7 +63,7 @@ pub(super) fn start(hook: &Hook, beginning: Beginning) -> Result<Option<String>>
     let text = if has_its_brief {
         String::new()
     } else {
-        briefs(project, &sides, &judgement, &logged, own, room)?
+        briefs(project, &sides, &judgement, &logged, own, own_task.as_ref(), room)?
     };
     Ok(Some(text + &remarks).filter(|text| !text.is_empty()))
 }
@@ -66,13 +71,13 @@ pub(super) fn start(hook: &Hook, beginning: Beginning) -> Result<Option<String>>
 /// The whole brief, for a new session that is told to go on. With a task, it has had that at its start.
 pub(super) fn to_go_on(hook: &Hook, project: &Project) -> Result<Option<String>> {
     let (logged, sides) = (Logged::read(&project.repo)?, project.working()?);
-    let has_task = !sides.after.records.current_tasks(project.branch()).is_empty();
+    let has_task = !sides.after.records.current_tasks(project.place()).is_empty();
     let Some(last) = logged.last(|it| it.session != hook.author.session).filter(|_| !has_task)
     else {
         return Ok(None);
     };
     // Some room is left for the line that introduces it.
-    briefs(project, &sides, &judged(project, &sides)?, &logged, Some(last), MOST_BYTES - 300)
+    briefs(project, &sides, &judged(project, &sides)?, &logged, Some(last), None, MOST_BYTES - 300)
         .map(Some)
 }
 
@@ -87,10 +92,14 @@ fn briefs(
     judgement: &Judgement,
     logged: &Logged,
     account: Option<Account>,
+    own_task: Option<&Id>,
     room: usize,
 ) -> Result<String> {
     let (records, mut text) = (&sides.after.records, String::new());
-    let tasks = records.current_tasks(project.branch());
+    let mut tasks = records.current_tasks(project.place());
+    if let Some(own) = tasks.iter().find(|task| Some(&task.id) == own_task) {
+        tasks = vec![own];
+    }
     for task in tasks.iter().map(|task| Some(&***task)).chain(tasks.is_empty().then_some(None)) {
         let since = task
             .filter(|_| account.is_none())

@@ -38,7 +38,11 @@ const CUTS: [Cut; 27] = [
         };
         any(brief.boundaries.lists.iter_mut().map(cut))
     },
-    |brief, most| brief.boundaries.others.keep(most) | brief.boundaries.authorized.keep(most),
+    |brief, most| {
+        brief.boundaries.others.keep(most)
+            | brief.boundaries.authorized.keep(most)
+            | brief.repository.worktrees.keep(most)
+    },
     |brief, most| brief.repository.damaged.keep(most) | brief.repository.unreadable.keep(most),
     |brief, most| brief.repository.inherited.keep(most) | brief.repository.wiped.keep(most),
     |brief, most| brief.remaining.keep(most) | brief.blocked.keep(most),

@@ -8,9 +8,10 @@ use super::model::{Boundaries, Brief, items};
 use super::{notes, of_session, slice, state};
 use crate::check::Judgement;
 use crate::contract::json::{Items, Listed, Recalled};
+use crate::contract::text::texts;
 use crate::contract::{Asset, ListState, Moment, Task, resume_task_id};
 use crate::project::{Project, Records, Sides, Stored, read_notes};
-use crate::sessions::{Account, Logged};
+use crate::sessions::{Account, Logged, worktrees};
 
 const MOST_ASSETS: usize = 8;
 
@@ -60,6 +61,7 @@ pub fn boundaries(task: Option<&Task>, records: &Records) -> Boundaries {
         assets: items(&list.assets),
         folders: folders(&list.assets),
         existing: Default::default(),
+        allowed: Vec::new(),
         is_terse: false,
     });
     let lists = Boundaries { lists: lists.collect(), ..Boundaries::default() };
@@ -89,6 +91,13 @@ pub fn gather(
         ..Brief::default()
     };
     brief.repository = state::of_repository(project, sides, judgement, task)?;
+    for listed in &mut brief.boundaries.lists {
+        let open = judgement.allowances.iter().filter(|it| it.list == listed.id);
+        listed.allowed = open.map(|it| (it.why.clone(), texts(&it.assets))).collect();
+    }
+    let others = worktrees(project, &now.records)?.into_iter().skip(1);
+    brief.repository.worktrees =
+        others.filter(|it| !it.tasks.is_empty() || !it.changed.is_empty()).collect();
     let (all_notes, unreadable) = read_notes(project)?;
     brief.repository.unreadable.items.extend(unreadable);
     for note in all_notes {

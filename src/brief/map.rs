@@ -41,7 +41,7 @@ pub fn map(project: &Project, dir: &RepoPath, now: &State) -> Result<Map> {
     });
     let tasks = now
         .records
-        .in_force(project.branch())
+        .in_force(project.place())
         .into_iter()
         .map(|task| (format!("scope: {}", task.id), AssetSet::of_patterns(task.scope()), None));
     let marks: Vec<_> = lists.chain(tasks).collect();

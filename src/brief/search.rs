@@ -7,7 +7,6 @@ use heck::ToSnakeCase;
 use crate::contract::json::{Hit, HitKind};
 use crate::contract::text::listing;
 use crate::contract::{Id, Note};
-use crate::project::Records;
 
 const SATURATION: f64 = 1.2;
 const LENGTH_WEIGHT: f64 = 0.75;
@@ -53,7 +52,7 @@ fn stem(mut word: &str) -> String {
 }
 
 /// The best first.
-pub fn search(query: &str, notes: &[Note], records: &Records) -> Vec<Hit> {
+pub fn search(query: &str, notes: &[Note], decisions: Vec<(Id, String)>) -> Vec<Hit> {
     let (mut hits, mut documents) = (Vec::new(), Vec::new());
     let mut index = |kind, id: &Id, paths: &str, text: String| {
         documents.push(terms(&format!("{id} {paths} {text}"), false));
@@ -62,11 +61,8 @@ pub fn search(query: &str, notes: &[Note], records: &Records) -> Vec<Hit> {
     for note in notes {
         index(HitKind::Note, &note.id, &listing(&note.header.paths, usize::MAX), note.text.clone());
     }
-    for task in records.tasks.values().filter(|task| !task.is_open()) {
-        for decision in &task.decisions {
-            let why = decision.why.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
-            index(HitKind::Decision, &task.id, "", format!("{}{why}", decision.what));
-        }
+    for (task, text) in decisions {
+        index(HitKind::Decision, &task, "", text);
     }
 
     let total = documents.len() as f64;

@@ -9,7 +9,9 @@ use super::commits::{self, Change};
 use super::finding::Subject;
 use super::ledger::Ledger;
 use super::weakening::Weakening;
-use super::{Cause, Damage, Fault, Guard, Occasion, Options, Severity, TaskChoice, assess};
+use super::{
+    Allowances, Cause, Damage, Fault, Guard, Occasion, Options, Severity, TaskChoice, assess,
+};
 use crate::code;
 use crate::contract::{Asset, Config, Entry, Id, Problem, RepoPath, Staging, Task};
 use crate::git::{Changes, Repo};
@@ -23,6 +25,7 @@ pub(super) struct Case<'a> {
     pub files: Changes,
     pub commits: Vec<Change>,
     pub guards: Vec<Guard>,
+    pub allowances: Allowances<'a>,
     pub ledgers: Vec<(Ledger<'a>, Option<Weakening>)>,
 }
 
@@ -44,7 +47,7 @@ impl<'a> Case<'a> {
         }
         let net = project.repo.diff(&sides.before.snapshot, &sides.after.snapshot)?;
         let files = commits::not_from(project, net.clone(), sides.parents().skip(1))?;
-        let commits = commits::changes(project, sides, &options.tasks, &files)?;
+        let commits = commits::changes(project, sides, options, &files)?;
         let mut case = Self {
             project,
             sides,
@@ -52,6 +55,7 @@ impl<'a> Case<'a> {
             files,
             commits,
             guards: Vec::new(),
+            allowances: Allowances::of(project, sides, options.trust_base)?,
             ledgers: Vec::new(),
         };
         for ledger in Ledger::all(project, sides)? {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::TaskChoice;
+use super::Options;
 use crate::contract::{ObjectId, Task};
 use crate::git::Changes;
 use crate::project::{Comparison, Project, Records, Sides, State, Stored};
@@ -23,16 +23,17 @@ pub(super) struct Change {
 pub(super) fn changes(
     project: &Project,
     sides: &Sides,
-    choice: &TaskChoice,
+    options: &Options,
     net: &Changes,
 ) -> Result<Vec<Change>> {
+    let choice = &options.tasks;
     let change = |before: &State, after: &State, files: Changes| Change {
         commit: after.commit,
         before: before.records.clone(),
         after: after.records.clone(),
         tasks: [before, after]
             .into_iter()
-            .flat_map(|state| choice.among(&state.records))
+            .flat_map(|state| options.scoping(&state.records))
             .cloned()
             .collect(),
         files,

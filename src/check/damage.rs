@@ -28,6 +28,10 @@ pub enum Damage {
         lines: Option<(usize, usize)>,
         lost: Vec<String>,
     },
+    /// More is gone than an allowed edit takes. `lost` are the definitions among it.
+    Gutted {
+        lost: Vec<String>,
+    },
     /// It could not be told, and why.
     Unchecked(Problem),
 }
@@ -59,7 +63,7 @@ impl Damage {
         match self {
             Self::Deleted => Condition::Deleted,
             Self::Retyped { .. } | Self::Modified { .. } => Condition::Modified,
-            Self::Rewritten { .. } => Condition::Rewritten,
+            Self::Rewritten { .. } | Self::Gutted { .. } => Condition::Rewritten,
             Self::Unchecked(_) => Condition::Unchecked,
         }
     }
@@ -114,6 +118,41 @@ pub fn assess(
         (Content::Missing, ..) => Some(Damage::Unchecked(Problem::PinNotHere)),
         _ => Some(Damage::Unchecked(Problem::TooLarge(8))),
     })
+}
+
+/// Like [`assess`], where the owner allows edits. Names may change, so long as most of the code and as many definitions stay.
+pub(super) fn assess_edit(
+    repo: &Repo,
+    target: &Target,
+    pin: Entry,
+    present: Option<Entry>,
+) -> Result<Option<Damage>> {
+    let (Some(path), Some(present)) = (target.file(), present) else {
+        return Ok(Some(Damage::Deleted));
+    };
+    if present.mode != pin.mode && !(present.mode.is_regular() && pin.mode.is_regular()) {
+        return Ok(Some(Damage::Retyped { pinned: pin.mode, now: present.mode }));
+    }
+    let texts = (present.id != pin.id)
+        .then(|| anyhow::Ok(repo.file_bytes(Some(pin))?.zip(repo.file_bytes(Some(present))?)));
+    let Some((pinned, now)) = texts.transpose()?.flatten() else { return Ok(None) };
+    if let Target::Definition { name, .. } = target {
+        return Ok(match code::compare_definition(path.as_str(), name, &pinned, &now) {
+            DefinitionChange::Gone => Some(Damage::Deleted),
+            DefinitionChange::Changed { was, now, .. }
+                if code::is_gutted(was.as_bytes(), now.as_bytes()) =>
+            {
+                Some(Damage::Gutted { lost: Vec::new() })
+            }
+            _ => None,
+        });
+    }
+    let mut lost = code::lost_definitions(path.as_str(), &pinned, &now);
+    if !lost.is_empty() && lost.len() <= code::lost_definitions(path.as_str(), &now, &pinned).len()
+    {
+        lost.clear();
+    }
+    Ok((!lost.is_empty() || code::is_gutted(&pinned, &now)).then_some(Damage::Gutted { lost }))
 }
 
 fn definition(

@@ -133,6 +133,8 @@ messages! {
         ProvedTaskRemoved(task: Id),
         WouldDiscard(path: RepoPath),
         TailDropped(path: RepoPath, first: usize, last: usize, lost: Vec<String>),
+        AllowanceEditedByHand(path: RepoPath),
+        PausedElsewhere(target: Target, done: Done, list: Id, worktree: std::path::PathBuf),
     }
 }
 
@@ -147,6 +149,7 @@ messages! {
         Retyped(now: Mode, pinned: Mode),
         Replaced,
         Rewritten(surviving: usize, lines: usize, lost: Vec<String>),
+        Gutted(lost: Vec<String>),
     }
 }
 
@@ -191,6 +194,9 @@ messages! {
         OnlyTheOwnerLowers,
         KeepTheTest,
         SecretStaysOut,
+        WithoutScope(setting: &'static str, trailer: &'static str),
+        ScopeWaived,
+        PartOfARefactor,
     }
 }
 
@@ -212,5 +218,6 @@ messages! {
         RuleLowered(rule: &'static str, is_off: bool),
         AlwaysWritable(glob: Pattern),
         JournalKeepsLess,
+        Allowed(assets: Vec<Asset>, always: bool),
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::case::Case;
 use super::commits::Change;
-use super::{Occasion, Options};
+use super::{Guard, Occasion, Options};
 use crate::contract::{
     Action, Asset, Delta, Entry, Id, List, ListState, Mode, Pattern, RepoPath, STATE_DIR, Target,
     Task, messages,
@@ -40,7 +40,7 @@ impl Case<'_> {
             change.after.tasks.values().filter(|task| !change.before.tasks.contains_key(&task.id));
         let head = &self.sides.after.records;
         let as_at_head = change.tasks.iter().filter_map(|task| head.tasks.get(&task.id));
-        change.tasks.iter().chain(added).chain(as_at_head).chain(self.options.tasks.among(head))
+        change.tasks.iter().chain(added).chain(as_at_head).chain(self.options.scoping(head))
     }
 
     pub(super) fn scope<'c>(&'c self, change: &'c Change) -> Vec<&'c Pattern> {
@@ -72,6 +72,18 @@ impl Case<'_> {
             if allows(list, old, path, delta) {
                 return Ok(Some(Grant::List(list.id.clone())));
             }
+        }
+        let is_allowed = |guard: &&Guard| {
+            guard.target.file() == Some(path)
+                && self
+                    .allowances
+                    .open
+                    .iter()
+                    .any(|it| !it.always && it.covers(&guard.list.id, &guard.target))
+        };
+        if let Some(guard) = self.guards.iter().filter(|guard| guard.may_be_edited).find(is_allowed)
+        {
+            return Ok(Some(Grant::List(guard.list.id.clone())));
         }
         let mut is_exempt = is_only_ours(self.repo(), path, files)? || self.repairs(path, delta)?;
         for task in self.granting(change) {

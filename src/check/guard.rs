@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::case::Case;
 use super::ledger::{Ledger, Origin, Resolved, Version};
-use super::{Damage, assess};
+use super::{Damage, Leeway};
 use crate::contract::text::add_new;
 use crate::contract::{Delta, Entry, Level, List, ObjectId, RepoPath, Target};
 use crate::git::Changes;
@@ -39,6 +39,8 @@ pub struct Guard {
     pub by_trust: bool,
     /// The pinned content is not in this clone.
     pub pin_is_missing: bool,
+    /// An allowance covers the change.
+    pub may_be_edited: bool,
     /// The change brings the pin in.
     pub is_new: bool,
     /// The list had no pin, so the file is held to how it stood.
@@ -68,6 +70,12 @@ impl Case<'_> {
             }
             _ => Delta { before: pin, after: pin },
         };
+        let leeway = pin
+            .map(|pin| self.allowances.leeway(&ledger.id, &target, pin, seen.after))
+            .transpose()?;
+        let (is_as_listed, may_be_edited) =
+            (leeway.map(|it| it.pin) == pin, leeway.is_some_and(|it| it.may_be_edited));
+        let pin = leeway.map(|it| it.pin);
         let pinning = || {
             ledger.versions.iter().filter(|version| {
                 version.list.state.level().is_some()
@@ -84,21 +92,18 @@ impl Case<'_> {
         });
         let (mut damage, mut blame, mut pin_is_missing) = (None, Blame::Nobody, false);
 
-        if let (Some(file), Some(pin)) = (target.file(), pin.filter(|pin| seen.after != Some(*pin)))
+        if let (Some(file), Some(leeway)) =
+            (target.file(), leeway.filter(|it| seen.after != Some(it.pin)))
         {
+            let pin = leeway.pin;
             pin_is_missing = !repo.can_read(pin)?;
             // Without the pinned content, the before side's is the best account of it that there is.
             let reference = seen.before.filter(|_| pin_is_missing && !is_new).unwrap_or(pin);
             let by_id_alone =
                 pin_is_missing && level.is_read_only() && matches!(target, Target::File(_));
             let assess = |entry: Option<Entry>| {
-                assess(
-                    repo,
-                    &target,
-                    level,
-                    if by_id_alone && entry == seen.before { pin } else { reference },
-                    entry,
-                )
+                let pin = if by_id_alone && entry == seen.before { pin } else { reference };
+                Leeway { pin, ..leeway }.assess(repo, &target, level, entry)
             };
             damage = assess(seen.after)?;
             if let Some(damage) = &damage {
@@ -125,7 +130,10 @@ impl Case<'_> {
             }
         }
         let mut sources = Vec::new();
-        if damage.is_some() && self.sides.is_range() && (!after_agrees || resolved.by_trust) {
+        if damage.is_some() && self.sides.is_range() && !is_as_listed {
+            sources.extend(leeway.and_then(|it| it.source));
+        } else if damage.is_some() && self.sides.is_range() && (!after_agrees || resolved.by_trust)
+        {
             // `restore` takes the content of an asset without pins from the first.
             sources.extend(resolved.implied_by.and_then(|state| state.commit));
             add_new(&mut sources, resolved.source);
@@ -155,6 +163,7 @@ impl Case<'_> {
             sources,
             by_trust,
             pin_is_missing,
+            may_be_edited,
             is_new,
             is_implied: resolved.implied_by.is_some(),
         }))

@@ -8,31 +8,36 @@ mod finding;
 mod grant;
 mod guard;
 mod ledger;
+mod leeway;
 mod options;
 mod origins;
 mod rules;
 mod weakening;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use anyhow::Result;
 
 pub use damage::{Damage, assess};
-pub use finding::{Cause, Excerpt, Fault, Finding, Severity};
+pub use finding::{Cause, Done, Excerpt, Fault, Finding, Severity};
 pub use grant::{Grant, grant_to_edit};
 pub use guard::Guard;
+pub use leeway::{Allowances, Leeway};
 pub use options::{Occasion, Options, TaskChoice};
 use rules::RuleId;
 pub use rules::{RULES, Rule};
 
 use crate::contract::text::add_new;
-use crate::contract::{AssetSet, Condition, Id, RepoPath, json};
-use crate::project::{Project, Sides};
+use crate::contract::{Allowance, AssetSet, Condition, Id, RepoPath, json};
+use crate::project::{Project, Sides, Stored};
 
 pub struct Judgement {
     pub findings: Vec<Finding>,
     pub guards: Vec<Guard>,
     pub tasks_in_force: Vec<Id>,
+    /// Those that cover the change.
+    pub allowances: Vec<Rc<Stored<Allowance>>>,
 }
 
 impl Judgement {
@@ -88,9 +93,17 @@ impl Judgement {
 }
 
 pub fn judge(project: &Project, sides: &Sides, options: &Options) -> Result<Judgement> {
-    let case = case::Case::gather(project, sides, options)?;
+    let ended = project
+        .with_tasks_of(&sides.before.records, &sides.after)?
+        .map(|after| Sides { after, ..sides.clone() });
+    let case = case::Case::gather(project, ended.as_ref().unwrap_or(sides), options)?;
     let findings = rules::run(&case)?;
-    Ok(Judgement { findings, tasks_in_force: case.tasks_in_force(), guards: case.guards })
+    Ok(Judgement {
+        findings,
+        tasks_in_force: case.tasks_in_force(),
+        guards: case.guards,
+        allowances: case.allowances.open,
+    })
 }
 
 /// The working tree against HEAD, and how it leaves what the lists protect.

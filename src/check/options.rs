@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::contract::{Id, Pattern, RepoPath, Task};
+use crate::contract::{Id, Pattern, Place, RepoPath, Task};
 use crate::project::{Project, Records, Stored};
 
 /// Each is a column of the table of rules.
@@ -43,7 +43,7 @@ pub enum Occasion {
 
 #[derive(Debug, Clone)]
 pub enum TaskChoice {
-    OnBranch(Option<String>),
+    At(Place),
     Only(Id),
     NoScope,
 }
@@ -51,6 +51,10 @@ pub enum TaskChoice {
 pub struct Options {
     pub occasion: Occasion,
     pub tasks: TaskChoice,
+    /// The task that an agent's session has taken. If it is in force, its scope alone applies.
+    pub own_task: Option<Id>,
+    /// A person is committing, who may do so without the scope rule.
+    pub is_a_persons: bool,
     pub trust_base: bool,
     /// Carries on past an unreadable record, as an agent's hook must.
     pub lenient: bool,
@@ -59,12 +63,12 @@ pub struct Options {
 impl Options {
     pub fn new(occasion: Occasion, tasks: TaskChoice) -> Self {
         let lenient = matches!(occasion, Occasion::ToolCall { .. } | Occasion::Stop { .. });
-        Self { occasion, tasks, trust_base: false, lenient }
+        Self { occasion, tasks, own_task: None, is_a_persons: false, trust_base: false, lenient }
     }
 
     /// With the tasks in force on the branch that is checked out.
     pub fn here(project: &Project, occasion: Occasion) -> Self {
-        Self::new(occasion, TaskChoice::OnBranch(project.repo.branch.clone()))
+        Self::new(occasion, TaskChoice::At(project.place().clone()))
     }
 
     /// The working tree against the lists alone.
@@ -74,6 +78,18 @@ impl Options {
 
     pub fn lenient(self) -> Self {
         Self { lenient: true, ..self }
+    }
+
+    pub fn of_session(self, own_task: Option<Id>) -> Self {
+        Self { own_task, ..self }
+    }
+
+    /// The tasks whose scopes apply.
+    pub(super) fn scoping<'a>(&self, records: &'a Records) -> Vec<&'a Rc<Stored<Task>>> {
+        let all = self.tasks.among(records);
+        all.iter()
+            .find(|task| Some(&task.id) == self.own_task.as_ref())
+            .map_or(all.clone(), |own| vec![own])
     }
 
     pub(super) fn is_undone(&self, path: &RepoPath) -> bool {
@@ -88,7 +104,7 @@ impl Options {
 impl TaskChoice {
     pub(super) fn among<'a>(&self, records: &'a Records) -> Vec<&'a Rc<Stored<Task>>> {
         match self {
-            Self::OnBranch(branch) => records.in_force(branch.as_deref()),
+            Self::At(place) => records.in_force(place),
             Self::Only(id) => records.tasks.get(id).into_iter().collect(),
             Self::NoScope => Vec::new(),
         }

@@ -52,7 +52,7 @@ pub fn parse(text: &str) -> Value {
 /// One plain value, with the keys that lead to it and a tool that its nearest `matcher` is for.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Leaf {
-    keys: String,
+    pub keys: String,
     tool: String,
     pub text: String,
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::said::Said;
 use super::{Console, Exit, not_blank};
 use crate::check::judge_protection;
-use crate::contract::{Id, List};
+use crate::contract::Id;
 use crate::preserve::{accept, typed_assets};
 use crate::project::Writer;
 
@@ -32,15 +32,12 @@ impl Args {
         let (sides, judgement) = judge_protection(project)?;
         let records = &sides.after.records;
         let assets = typed_assets(project, &self.assets)?;
-        for (id, list) in accept(
-            &writer,
-            &owner,
-            &sides,
-            &judgement,
-            records.get::<List>(&self.id)?,
-            &assets,
-            &self.reason,
-        )? {
+        let list = project.list(records, &self.id)?;
+        let changed = accept(&writer, &owner, &sides, &judgement, list, &assets, &self.reason)?;
+        if changed.is_empty() {
+            console.tell(Said::AlreadyPinned(assets));
+        }
+        for (id, list) in changed {
             let path = writer.save(records, &id, &list)?;
             let pinned =
                 list.history.last().into_iter().flat_map(|event| event.pins.keys().cloned());

@@ -88,9 +88,8 @@ pub(super) fn gathered(
     let sides = project.working_sides(project.repo.status_from(query)?)?;
     let records = &sides.after.records;
     let judgement = judge(project, &sides, &Options::protection())?;
-    let has_task = id.is_some() || !records.current_tasks(project.branch()).is_empty();
-    let task =
-        has_task.then(|| records.task(id, project.branch())).transpose()?.map(|task| &**task);
+    let has_task = id.is_some() || !records.current_tasks(project.place()).is_empty();
+    let task = has_task.then(|| records.task(id, project.place())).transpose()?.map(|task| &**task);
     // An agent that asks at its own start is not the session that it wants to hear of.
     let is_asker =
         |it: &Account| console.owner().is_err() && it.ending == Ending::Unknown && !it.has_worked();

@@ -6,9 +6,8 @@ use clap::ValueEnum;
 use super::ci_event::{self, variable};
 use super::{Console, Exit};
 use crate::check::{Occasion, Options, TaskChoice, judge};
-use crate::contract::{Id, Problem, Within};
+use crate::contract::{Id, Place, Problem, Within};
 use crate::git::{StagedQuery, StatusQuery};
-use crate::project::Project;
 use crate::report::{self, Report};
 use crate::store::outside;
 
@@ -69,7 +68,12 @@ impl Args {
         let status = (!self.staged && self.base.is_none())
             .then(|| StatusQuery::start(&console.dir))
             .transpose()?;
-        let project: &Project = &console.project()?;
+        let project = console.project()?;
+        let project = &if self.base.is_none() && self.task.is_none() {
+            project.without_finished()
+        } else {
+            project
+        };
         let sides = match (staged, status, self.base.as_deref()) {
             (Some(query), ..) => project.staged_sides(query)?,
             (_, Some(query), _) => project.working_sides(project.repo.status_from(query)?)?,
@@ -81,6 +85,7 @@ impl Args {
             }
             (.., base) => project.range_sides(base.unwrap_or_default(), self.head.as_deref())?,
         };
+        let is_here = self.branch.is_none() && self.base.is_none() && project.branch().is_some();
         let branch = || {
             self.branch
                 .or(project.repo.branch.clone())
@@ -90,7 +95,8 @@ impl Args {
         let tasks = match self.task {
             Some(id) => TaskChoice::Only(id),
             None if self.no_scope => TaskChoice::NoScope,
-            None => TaskChoice::OnBranch(branch()),
+            None if is_here => TaskChoice::At(project.place().clone()),
+            None => TaskChoice::At(Place::on(branch())),
         };
         let occasion = if sides.index().is_some() { Occasion::Tree } else { Occasion::Commit };
         let options = Options { trust_base: self.trust.is_some(), ..Options::new(occasion, tasks) };

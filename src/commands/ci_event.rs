@@ -24,6 +24,7 @@ struct Told {
     before: Option<String>,
     branch: Option<String>,
     default_branch: Option<String>,
+    decides_a_merge: bool,
 }
 
 pub(super) fn variable(name: &str) -> Option<String> {
@@ -59,6 +60,7 @@ fn github() -> Result<Told> {
         request_head: text("/pull_request/head/sha"),
         before: text("/before"),
         default_branch: text("/repository/default_branch"),
+        decides_a_merge: false,
     })
 }
 
@@ -70,6 +72,7 @@ fn gitlab() -> Told {
         branch: variable("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME")
             .or_else(|| variable("CI_COMMIT_BRANCH")),
         default_branch: variable("CI_DEFAULT_BRANCH"),
+        decides_a_merge: true,
     }
 }
 
@@ -90,8 +93,12 @@ pub(super) fn read(project: &Project, head: Option<&str>) -> Result<Event> {
             .as_deref()
             .filter(|head| head.parse().is_ok_and(|head| repo.has_object(head)));
         // GitLab gives the merge base, but lists added to the target branch since then count too.
+        // In a fork's pipeline `origin` is the fork, and the job fetches the real target as `target`.
+        let is_in_a_fork = variable("CI_MERGE_REQUEST_PROJECT_ID")
+            .is_some_and(|id| Some(id) != variable("CI_PROJECT_ID"));
+        let remote = if is_in_a_fork { "target" } else { "origin" };
         let target = variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
-            .map(|branch| repo.commit(&format!("origin/{branch}")))
+            .map(|branch| repo.commit(&format!("refs/remotes/{remote}/{branch}")))
             .transpose()?
             .flatten();
         let sides = project
@@ -100,7 +107,7 @@ pub(super) fn read(project: &Project, head: Option<&str>) -> Result<Event> {
     }
     let default_branch = told
         .default_branch
-        .map_or_else(|| repo.default_branch(), |name| Ok(Some(name)))?
+        .map_or_else(|| anyhow::Ok(repo.branches()?.default.clone()), |name| Ok(Some(name)))?
         .unwrap_or("main".to_owned());
     let is_on_default_branch = told.branch.as_deref().or(project.branch()) == Some(&default_branch);
     let before = told
@@ -117,6 +124,8 @@ pub(super) fn read(project: &Project, head: Option<&str>) -> Result<Event> {
     } else {
         repo.commit(&remote)?.or(repo.commit(&default_branch)?).or(before)
     };
+    // A branch's pipeline may be all that a merge request waits for, so a later push must not make it pass.
+    let before = before.filter(|_| is_on_default_branch || !told.decides_a_merge || tip == before);
     let sides = project
         .push_sides("origin", before, new, tip)?
         .map_or_else(|| project.range_sides(&remote, head), Ok)?;

@@ -56,13 +56,13 @@ pub(super) fn with_flow(
 ) -> Result<Exit> {
     let project = &console.project()?;
     let records = project.disk_records()?;
-    let task = records.task(id, project.branch())?;
+    let task = records.task(id, project.place())?;
     let (runs, language) = (RunStore::new(&project.repo.disk, &task.id), records.config.language);
     act(&Flow {
         project,
         task,
         runs: &runs,
-        is_default: records.task(None, project.branch()).is_ok_and(|default| default.id == task.id),
+        is_default: records.task(None, project.place()).is_ok_and(|default| default.id == task.id),
         language,
         observer: progress,
         timeout: timeout.seconds.map(Duration::from_secs),

@@ -11,6 +11,7 @@ use super::{Console, Exit};
 use crate::agents::{self, Host};
 use crate::check::{Judgement, Occasion, Options, TaskChoice, judge};
 use crate::clients::CLIENTS;
+use crate::contract::setup::{NO_SCOPE_SETTING, PROBE};
 use crate::contract::text::texts;
 use crate::contract::{ObjectId, Phrase, Problem};
 use crate::git::StagedQuery;
@@ -53,11 +54,20 @@ impl Args {
             ));
             return Ok(Exit::Passed);
         }
+        if variable(PROBE).is_some() {
+            // It fails, so that it is no way round the check, and so that nothing runs after it.
+            console.say(PROBE);
+            return Ok(Exit::Trouble);
+        }
         match self.event.as_deref() {
             Some("pre-commit" | "pre-merge-commit") => {
                 let query = StagedQuery::start(&console.dir)?;
-                let project = &console.project()?;
-                let options = Options::here(project, Occasion::Commit);
+                let (project, is_a_persons) =
+                    (&console.project()?.without_finished(), console.owner().is_ok());
+                let options = match is_a_persons && is_scope_off() {
+                    true => Options::new(Occasion::Commit, TaskChoice::NoScope),
+                    false => Options { is_a_persons, ..Options::here(project, Occasion::Commit) },
+                };
                 Ok(report(
                     console,
                     project,
@@ -74,12 +84,19 @@ impl Args {
     }
 }
 
+/// Only `git -c` counts, so that no setting outlasts one commit.
+fn is_scope_off() -> bool {
+    variable("GIT_CONFIG_PARAMETERS").is_some_and(|all| {
+        all.replace('\'', "").split(' ').any(|it| it.eq_ignore_ascii_case(NO_SCOPE_SETTING))
+    })
+}
+
 fn pre_push(
     console: &Console,
     remote: Option<String>,
     read_stdin: impl Fn() -> Result<String>,
 ) -> Result<Exit> {
-    let project = &console.project()?;
+    let project = &console.project()?.without_finished();
     // pre-commit and prek keep git's input to themselves, and pass one ref on in the environment.
     let lines = match variable("PRE_COMMIT_REMOTE_BRANCH") {
         Some(branch) => variable("PRE_COMMIT_TO_REF")

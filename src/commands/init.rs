@@ -7,7 +7,7 @@ use super::said::Said;
 use super::{Console, Exit};
 use crate::contract::setup::INSTRUCTIONS;
 use crate::contract::{Config, Language, Problem};
-use crate::install::{self, Target};
+use crate::install::{self, Source, Target};
 use crate::project::Writer;
 
 /// Set this repository up: the config, the block in AGENTS.md, and hooks
@@ -43,7 +43,7 @@ impl Args {
         let mut exit = Exit::Passed;
         let targets = if self.no_hooks { Vec::new() } else { Target::in_use(repo) };
         for &target in &targets {
-            match target.install(repo, language, None) {
+            match target.install(repo, language, &Source::default()) {
                 Ok(outcome) => describe(console, Said::Installed, target, outcome),
                 Err(error) => {
                     console.error(

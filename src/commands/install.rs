@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::said::Said;
 use super::{Console, Exit};
 use crate::contract::text::texts;
-use crate::install::{Outcome, Target};
+use crate::install::{Outcome, Source, Target};
 use crate::project::Writer;
 
 fn targets() -> String {
@@ -24,6 +24,9 @@ pub struct Install {
     /// For github and gitlab: the git URL that the job installs handoff from
     #[arg(long, value_name = "URL")]
     source: Option<String>,
+    /// The tag or commit of it that the job builds [default: the tag of this version]
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
 }
 
 /// Take the guard out again, and give back what was there
@@ -52,8 +55,9 @@ impl Install {
         let project = &console.project()?;
         let _lock = Writer::begin(project)?;
         let language = project.disk_records()?.config.language;
+        let source = Source { url: self.source, revision: self.rev };
         for target in self.targets {
-            let outcome = target.install(&project.repo, language, self.source.as_deref())?;
+            let outcome = target.install(&project.repo, language, &source)?;
             describe(console, Said::Installed, target, outcome);
         }
         Ok(Exit::Passed)

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand, with its arguments and a short handler.
 
 mod accept;
+mod allow;
 mod arguments;
 mod brief;
 mod check;
@@ -33,6 +34,7 @@ mod status;
 mod step;
 mod suspend;
 mod switch;
+mod take;
 mod task_flags;
 mod update;
 mod validate;
@@ -100,10 +102,12 @@ enum Command {
     Log(log::Args),
     Restore(restore::Args),
     Prune(prune::Args),
+    Take(take::Args),
     Update(update::Args),
     Validate(validate::Args),
     Show(show::Args),
     Resume(resume::Args),
+    Allow(allow::Args),
     Accept(accept::Args),
     Release(release::Args),
     Install(install::Install),
@@ -142,7 +146,16 @@ pub fn run(console: &Console, args: &[OsString]) -> Exit {
 }
 
 fn dispatch(console: &Console, command: Command) -> Result<Exit> {
+    // A hook has no time to ask, and learns of an old git when that fails.
+    if !matches!(
+        command,
+        Command::Check(_) | Command::Hook(_) | Command::Completions(_) | Command::Schema(_)
+    ) {
+        crate::git::require_version()?;
+    }
     match command {
+        Command::Take(args) => args.run(console),
+        Command::Allow(args) => args.run(console),
         Command::Init(args) => args.run(console),
         Command::Switch(args) => args.run(console),
         Command::Suspend(args) => args.run(console),

@@ -60,7 +60,7 @@ impl Args {
         let mut task = drafted.or(imported.as_ref().map(|it| it.task.clone())).unwrap_or_default();
         tasks::add_to(&mut task, self.flags.into_task(project, &sides.after)?);
         let branch = project.repo.branch.clone().filter(|_| !self.any_branch);
-        tasks::open(&writer, &sides, &mut task, branch, is_unread)?;
+        tasks::open(&writer, &sides, id, &mut task, branch, is_unread)?;
         let lists =
             imported.as_ref().map(|imported| tasks::lists_of(&writer, &sides, id, imported));
         let lists = lists.transpose()?.unwrap_or_default();
@@ -70,6 +70,7 @@ impl Args {
 
         imported.iter().for_each(|imported| report_import(console, project, id, imported, &lists));
         announce(console, project, records, id, &task, &path);
+        super::take::warn_of_overlaps(console, project, &sides.after, id, &task)?;
         Ok(Exit::Passed)
     }
 }
@@ -140,7 +141,7 @@ pub(super) fn announce(
     if task.boundaries.write.is_none() {
         console.tell(Said::HasNoWrite);
     }
-    for other in records.in_force(project.branch()) {
+    for other in records.in_force(project.place()) {
         if other.id != *id && other.branch.is_some() == task.branch.is_some() {
             console.warn(Said::AlsoInForce(other.id.clone()));
         }

@@ -9,7 +9,7 @@ use crate::brief::search;
 use crate::contract::text::{listing, one_line};
 use crate::contract::{Id, Note, NoteHeader, Recall, json};
 use crate::project::Writer;
-use crate::tasks::{add_note, readable_notes, remove_note};
+use crate::tasks::{add_note, past_decisions, readable_notes, remove_note};
 
 const MOST_HITS: usize = 10;
 const MOST_CHARS: usize = 200;
@@ -103,7 +103,7 @@ impl Args {
             }
             Action::Search { words, format } => {
                 let mut hits =
-                    search(&words.join(" "), &readable_notes(project)?, &*project.disk_records()?);
+                    search(&words.join(" "), &readable_notes(project)?, past_decisions(project)?);
                 hits.truncate(MOST_HITS);
                 match format {
                     Format::Json => console.document(json::Hits { hits })?,

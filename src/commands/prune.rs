@@ -1,19 +1,27 @@
 //! `handoff prune`.
 
+use std::rc::Rc;
+
 use anyhow::Result;
 
 use super::said::Said;
 use super::{Console, Exit};
-use crate::contract::RepoPath;
 use crate::contract::text::megabytes;
+use crate::contract::{Id, RepoPath};
 use crate::journal::Journal;
+use crate::project::{Stored, Writer};
+use crate::tasks::Litter;
 
-/// Drop the journal's expired entries, or erase content from it
+/// Remove the records that have done their work, or erase content from the journal
 ///
-/// Entries also expire by themselves. What a live list or an open task pins is never erased.
+/// Removes finished and merged tasks, released lists, spent allowances and the journal's expired
+/// entries. Decisions stay searchable. What a live list or an open task pins is never erased.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  handoff prune\n  handoff prune --forget .env")]
+#[command(after_help = "Examples:\n  handoff prune --dry-run\n  handoff prune --forget .env")]
 pub struct Args {
+    /// Say which records would go, and remove nothing
+    #[arg(long, conflicts_with_all = ["forget", "forget_all"])]
+    dry_run: bool,
     /// Erase every version of this file or folder (owner only)
     #[arg(long, value_name = "PATH")]
     forget: Vec<String>,
@@ -30,9 +38,18 @@ impl Args {
         let mut paths = typed.collect::<Result<Vec<_>>>()?;
         paths.extend(self.forget_all.then(RepoPath::default));
         if paths.is_empty() {
-            let records = project.disk_records()?;
-            records.all_readable()?;
-            Journal::lock(repo)?.expire(&records.config, &project.live()?)?;
+            let (writer, sides) = (Writer::begin(project)?, project.working()?);
+            sides.after.records.all_readable()?;
+            let litter = Litter::find(project, &sides)?;
+            if !self.dry_run {
+                litter.remove(&writer, &sides)?;
+            }
+            console.close(writer);
+            describe(console, &litter, self.dry_run);
+            if self.dry_run {
+                return Ok(Exit::Passed);
+            }
+            Journal::lock(repo)?.expire(&sides.after.records.config, &project.live()?)?;
         } else {
             let (erased, pinned) = project.forget(console.owner()?, &paths)?;
             console.tell(Said::Erased(erased));
@@ -46,5 +63,26 @@ impl Args {
         }
         console.tell(Said::JournalSize(megabytes(repo.contents.size()?)));
         Ok(Exit::Passed)
+    }
+}
+
+fn describe(console: &Console, litter: &Litter, is_dry_run: bool) {
+    fn ids<R>(records: &[Rc<Stored<R>>]) -> Vec<Id> {
+        records.iter().map(|it| it.id.clone()).collect()
+    }
+    let Litter { finished, merged, released, spent, uncommitted } = litter;
+    console.tell(Said::Pruned(
+        litter.count(),
+        is_dry_run,
+        ids(finished),
+        ids(merged),
+        ids(released),
+        ids(spent),
+    ));
+    if !uncommitted.is_empty() {
+        console.tell(Said::CommitFirst(uncommitted.clone()));
+    }
+    if litter.count() > 0 && !is_dry_run {
+        console.tell(Said::AfterPrune(litter.tasks().any(|task| !task.decisions.is_empty())));
     }
 }

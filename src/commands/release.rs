@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::said::Said;
 use super::{Console, Exit, not_blank};
-use crate::contract::{Id, List, ListState};
+use crate::contract::{Id, ListState};
 use crate::preserve::{release, typed_assets};
 use crate::project::Writer;
 
@@ -30,7 +30,7 @@ impl Args {
         let list = release(
             &writer,
             &owner,
-            records.get::<List>(id)?,
+            project.list(&records, id)?,
             &typed_assets(project, &self.assets)?,
             &self.reason,
         )?;

@@ -6,7 +6,7 @@ use super::said::Said;
 use super::task_flags::TaskFlags;
 use super::{Console, Exit, not_blank};
 use crate::check::judge_protection;
-use crate::contract::{Id, List, Task, resume_task_id};
+use crate::contract::{Id, Task, resume_task_id};
 use crate::preserve::resume;
 use crate::project::Writer;
 use crate::tasks;
@@ -57,14 +57,15 @@ impl Args {
             ..TaskFlags::default()
         };
         tasks::add_to(&mut task, flags.into_task(project, &sides.after)?);
-        let list = resume(&writer, &owner, &judgement, records.get::<List>(id)?, &why)?;
+        let list = resume(&writer, &owner, &judgement, project.list(records, id)?, &why)?;
         writer.save(records, id, &list)?;
         console.tell(Said::Resumed(id.clone(), self.no_task));
         if !self.no_task {
             tasks::take_up(&mut task, id, &list);
-            tasks::open(&writer, &sides, &mut task, project.repo.branch.clone(), false)?;
+            tasks::open(&writer, &sides, &task_id, &mut task, project.repo.branch.clone(), false)?;
             let path = writer.save(records, &task_id, &task)?;
             super::new::announce(console, project, records, &task_id, &task, &path);
+            super::take::warn_of_overlaps(console, project, &sides.after, &task_id, &task)?;
         }
         console.close(writer);
         Ok(Exit::Passed)

@@ -98,5 +98,12 @@ messages! {
         AskClient,
         NearlyDone(item: String, task: Id),
         StillListed(item: String, is_blocked: bool),
+        Allowed(list: Id, assets: Vec<Asset>, branch: Option<String>, always: bool, path: RepoPath),
+        Taken(task: Id, branch: Option<String>, is_draft: bool, path: Option<RepoPath>),
+        Overlaps(task: Id, worktree: std::path::PathBuf, shared: Vec<crate::contract::Pattern>),
+        Pruned(count: usize, is_dry_run: bool, finished: Vec<Id>, merged: Vec<Id>, released: Vec<Id>, spent: Vec<Id>),
+        CommitFirst(ids: Vec<Id>),
+        AfterPrune(has_decisions: bool),
+        AlreadyPinned(assets: Vec<Asset>),
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use schemars::schema_for;
 
 use super::{Console, Exit};
-use crate::contract::{Config, List, NoteHeader, Step, Task};
+use crate::contract::{Allowance, Config, List, NoteHeader, Step, Task};
 
 /// Print the JSON Schema of a record, so that an editor can complete it
 #[derive(clap::Args)]
@@ -20,6 +20,7 @@ enum Kind {
     Task,
     #[value(alias = "suspended")]
     List,
+    Allowance,
     Config,
     Step,
     Note,
@@ -30,6 +31,7 @@ impl Args {
         console.json(&match self.kind {
             Kind::Task => schema_for!(Task),
             Kind::List => schema_for!(List),
+            Kind::Allowance => schema_for!(Allowance),
             Kind::Config => schema_for!(Config),
             Kind::Step => schema_for!(Step),
             Kind::Note => schema_for!(NoteHeader),

@@ -143,7 +143,7 @@ fn path(
         in_scope: grant.is_some(),
         inherited: task.inherited.contains_key(path),
     };
-    let tasks: Vec<_> = records.in_force(project.branch()).into_iter().map(scope).collect();
+    let tasks: Vec<_> = records.in_force(project.place()).into_iter().map(scope).collect();
     let mut notes = read_notes(project)?.0;
     notes.retain(|note| {
         note.header

@@ -8,9 +8,11 @@ use crate::contract::{List, Task, json};
 use crate::journal;
 use crate::project::copies;
 use crate::report::{InForce, list_standings, status_text};
+use crate::sessions::worktrees;
 use crate::store::RunStore;
+use crate::tasks::Litter;
 
-/// Show the task in force, and whether each paused feature is intact
+/// Show the task in force, whether each paused feature is intact, and the worktrees
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  handoff status")]
 pub struct Args {
@@ -24,7 +26,7 @@ impl Args {
         let (sides, judgement) = judge_protection(project)?;
         let records = &sides.after.records;
         let mut in_force = Vec::new();
-        for task in records.in_force(project.branch()) {
+        for task in records.in_force(project.place()) {
             let evidence = project.verdicts(&task.id, &sides.after)?.freshness(task);
             let plan = RunStore::new(&project.repo.disk, &task.id).plan()?;
             let wiped = judgement.errors().filter_map(|error| match &error.fault.cause {
@@ -33,14 +35,16 @@ impl Args {
             });
             in_force.push(InForce { task, evidence, plan, wiped: wiped.collect() });
         }
+        let litter = Litter::find(project, &sides)?;
         let tasks = records.tasks.values().map(|task| {
             let evidence =
                 in_force.iter().find(|other| other.task.id == task.id).map(|it| it.evidence);
             json::TaskStanding {
                 id: task.id.clone(),
                 state: task.state,
-                branch: task.branch.clone(),
+                branch: project.place().branch_of(&task.id, task).cloned(),
                 in_force: evidence.is_some(),
+                merged: litter.merged.iter().any(|it| it.id == task.id),
                 goal: task.goal.objective.clone(),
                 evidence,
             }
@@ -56,10 +60,17 @@ impl Args {
             lists,
             only_kept,
             saved,
+            worktrees: worktrees(project, records)?,
+            prunable: litter.count(),
         };
         match self.format {
             Format::Json => console.document(status)?,
-            Format::Text => console.print(&status_text(&status, &in_force, console.language())),
+            Format::Text => console.print(&status_text(
+                &status,
+                &in_force,
+                litter.is_worth_pruning(),
+                console.language(),
+            )),
         }
         Ok(Exit::Passed)
     }

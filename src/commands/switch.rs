@@ -43,7 +43,7 @@ impl Args {
         let account = brief::session(console, project, self.session.as_deref())?;
         let records = project.disk_records()?;
         // A task that was written after the session ended has taken its place.
-        let tasks = records.current_tasks(project.branch());
+        let tasks = records.current_tasks(project.place());
         let written =
             tasks.iter().filter_map(|task| project.repo.stat(&task.path).ok()??.modified).max();
         let account = account

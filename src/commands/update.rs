@@ -44,7 +44,7 @@ impl Args {
         let writer = Writer::begin(project)?;
         let sides = project.working()?;
         let records = &sides.after.records;
-        let old = records.task(self.id.as_ref(), project.branch())?;
+        let old = records.task(self.id.as_ref(), project.place())?;
         let update = Update {
             more: self.flags.into_task(project, &sides.after)?,
             remove: self.remove,

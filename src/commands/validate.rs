@@ -38,7 +38,7 @@ impl Args {
                 bail!(Records::unknown(Sought::TaskOrList, id, records.ids()))
             }
             Some(id) => records.tasks.get(id).into_iter().collect(),
-            None => records.current_tasks(project.branch()),
+            None => records.current_tasks(project.place()),
         };
         let occasion =
             Occasion::Validate { tasks: tasks.iter().map(|task| task.id.clone()).collect() };

@@ -62,6 +62,23 @@ pub struct Status {
     pub lists: Vec<ListStanding>,
     pub only_kept: Vec<Id>,
     pub saved: Vec<Id>,
+    /// This one first. Empty if it is the only one.
+    pub worktrees: Vec<WorktreeStanding>,
+    /// How many records `prune` would remove.
+    pub prunable: usize,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct WorktreeStanding {
+    pub path: String,
+    pub branch: Option<String>,
+    /// Those in force there, and what they may change.
+    pub tasks: Vec<Id>,
+    pub scope: Vec<String>,
+    pub client: Option<String>,
+    pub last_active: Option<Moment>,
+    /// The files that agents there changed last, on this branch.
+    pub changed: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -70,6 +87,8 @@ pub struct TaskStanding {
     pub state: TaskState,
     pub branch: Option<String>,
     pub in_force: bool,
+    /// Its branch has been merged, though nobody closed it.
+    pub merged: bool,
     pub goal: String,
     pub evidence: Option<Freshness>,
 }
@@ -78,6 +97,10 @@ pub struct TaskStanding {
 pub struct ListStanding {
     pub id: Id,
     pub state: ListState,
+    /// No entry in its history accounts for its state.
+    pub lowered_by_hand: bool,
+    /// The reason of each allowance that is open here.
+    pub allowed: Vec<String>,
     pub reason: Option<String>,
     pub until: Option<String>,
     pub intact: bool,
@@ -391,6 +414,9 @@ pub struct Listed {
     pub folders: Items<(String, usize)>,
     /// For a resumed list, what the pinned files define.
     pub existing: Items<Source>,
+    /// The reason of each allowance that is open here, and the assets that it names.
+    #[serde(default)]
+    pub allowed: Vec<(String, Vec<String>)>,
     /// Only its name fits.
     pub is_terse: bool,
 }
@@ -424,6 +450,8 @@ pub struct Repository {
     pub review_findings: Items<String>,
     pub is_rejected: bool,
     pub steps_left: Items<String>,
+    /// The other worktrees where something is under way.
+    pub worktrees: Items<WorktreeStanding>,
 }
 
 #[derive(Debug, Clone, Serialize)]

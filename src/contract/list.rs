@@ -193,6 +193,24 @@ impl List {
         AssetSet::new(released)
     }
 
+    /// Whether the state is lower than any entry of the history has made it.
+    pub fn is_lowered_by_hand(&self) -> bool {
+        let mut since_suspended =
+            self.history.iter().rev().take_while(|event| event.action != Action::Suspend);
+        match self.state {
+            ListState::Resumed => !since_suspended.any(|event| event.action == Action::Resume),
+            ListState::Released => {
+                let released = AssetSet::new(
+                    since_suspended
+                        .filter(|it| it.action == Action::Release)
+                        .flat_map(|it| &it.assets),
+                );
+                !self.assets.iter().all(|asset| released.covers(&asset.to_target()))
+            }
+            _ => false,
+        }
+    }
+
     /// Forgets pins that no asset asks for any more.
     pub fn drop_stray_pins(&mut self) {
         let whole = AssetSet::new(&self.assets);

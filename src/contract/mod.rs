@@ -1,5 +1,6 @@
 //! The plain types that records hold, and how they change. Nothing here does I/O.
 
+mod allowance;
 mod asset;
 mod config;
 mod fact;
@@ -13,6 +14,7 @@ mod note;
 mod path;
 mod pattern;
 mod pin;
+mod place;
 mod problem;
 mod record;
 mod remedy;
@@ -24,6 +26,7 @@ pub mod template;
 pub mod text;
 pub mod words;
 
+pub use allowance::Allowance;
 pub use asset::{Asset, AssetSet, SchemaName, Target};
 pub use config::{Config, Language, RuleLevel};
 pub use fact::{Phrase, ToFact};
@@ -36,13 +39,16 @@ pub use note::{Note, NoteHeader, Recall};
 pub use path::{RepoPath, os_string};
 pub use pattern::Pattern;
 pub use pin::{ContentId, Delta, Entry, Inherited, Mode, ObjectId, StandIn};
+pub use place::Place;
 pub use problem::{Hint, Problem, Sought, Within};
-pub use record::{FORMAT_VERSION, LOCAL_DIR, NOTES_DIR, RUNS_DIR, Record, RecordKind, STATE_DIR};
+pub use record::{
+    DECISIONS_FILE, FORMAT_VERSION, LOCAL_DIR, NOTES_DIR, RUNS_DIR, Record, RecordKind, STATE_DIR,
+};
 pub use remedy::{Remedy, Staging, Widening};
 pub use run::{EvidenceLog, Freshness, Proof, Review, Verdict, Verdicts};
 pub use step::{Checkpoint, Plan, PlannedStep, Step, StepProgress, StepState};
 pub use task::{
-    Boundaries, Decision, Evidence, Goal, Need, Progress, Task, TaskState, in_force, resume_task_id,
+    Boundaries, Decision, Evidence, Goal, Need, Progress, Task, TaskState, resume_task_id,
 };
 pub use template::Page;
 pub use words::Message;

@@ -197,6 +197,12 @@ messages! {
         NoSuchSession(part: String),
         NotInstalled(client: &'static str, package: &'static str),
         NameAClient(clients: Vec<String>),
+        GitTooOld(version: String, oldest: String),
+        OnlyOn(id: Id, branch: String),
+        OnlyIn(id: Id, worktree: PathBuf),
+        NoBranchToTakeOn(task: Id),
+        TakingNotNoted,
+        WouldNotBeToml(cause: Box<Problem>),
     }
 }
 

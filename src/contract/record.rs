@@ -1,4 +1,4 @@
-//! What tasks and lists have in common: a format version and a place under `.handoff/`.
+//! What all records have in common: a format version and a place under `.handoff/`.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -10,11 +10,13 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const STATE_DIR: &str = ".handoff";
 
 pub const NOTES_DIR: &str = ".handoff/notes";
+/// Holds the decisions of the tasks that `prune` has removed.
+pub const DECISIONS_FILE: &str = ".handoff/decisions.md";
 pub const RUNS_DIR: &str = ".handoff/runs";
 /// Logs and other files that only make sense on one machine. Git ignores it.
 pub const LOCAL_DIR: &str = ".handoff/runs/.local";
 
-keywords! { RecordKind { Task = "task", List = "list" } }
+keywords! { RecordKind { Task = "task", List = "list", Allowance = "allowance" } }
 worded!(RecordKind);
 
 impl RecordKind {
@@ -22,6 +24,7 @@ impl RecordKind {
         match self {
             Self::Task => "tasks",
             Self::List => "suspended",
+            Self::Allowance => "allowed",
         }
     }
 

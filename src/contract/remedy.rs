@@ -50,9 +50,17 @@ pub enum Remedy {
         list: Id,
         assets: Vec<Asset>,
     },
+    Allow {
+        list: Id,
+        assets: Vec<Asset>,
+    },
     Resume {
         list: Id,
     },
+    Take {
+        task: Id,
+    },
+    Stage(Staging),
     Verify {
         task: Id,
     },
@@ -69,8 +77,13 @@ impl Remedy {
             | Self::Widen { assets, .. }
             | Self::Suspend { assets, .. }
             | Self::Accept { assets, .. }
+            | Self::Allow { assets, .. }
             | Self::Release { assets, .. } => Some(assets),
-            Self::Resume { .. } | Self::Verify { .. } | Self::Reopen { .. } => None,
+            Self::Resume { .. }
+            | Self::Take { .. }
+            | Self::Stage(_)
+            | Self::Verify { .. }
+            | Self::Reopen { .. } => None,
         }
     }
 
@@ -99,15 +112,15 @@ impl Remedy {
                 ["handoff".to_owned(), verb.to_owned(), id.to_string()].into_iter().chain(typed),
             )
         };
-        let staging = |stage: &Option<Staging>| match stage {
-            Some(Staging { record, sparse }) => {
-                format!(
-                    " && git add {}{}",
-                    if *sparse { "--sparse " } else { "" },
-                    shell_words([record.seen_from(cwd)])
-                )
-            }
-            None => String::new(),
+        let git_add = |Staging { record, sparse }: &Staging| {
+            format!(
+                "git add {}{}",
+                if *sparse { "--sparse " } else { "" },
+                shell_words([record.seen_from(cwd)])
+            )
+        };
+        let staging = |stage: &Option<Staging>| {
+            stage.as_ref().map(|it| format!(" && {}", git_add(it))).unwrap_or_default()
         };
         match self {
             Self::Restore { record, assets, from } => {
@@ -140,6 +153,9 @@ impl Remedy {
             }
             Self::RestoreCopy { copy, assets } => handoff("restore", copy, None, assets),
             Self::Reopen { task } => handoff("update", task, None, &[]) + " --state active",
+            Self::Allow { list, assets } => handoff("allow", list, None, assets) + " --reason WHY",
+            Self::Take { task } => handoff("take", task, None, &[]),
+            Self::Stage(stage) => git_add(stage),
             Self::Resume { list } => handoff("resume", list, None, &[]),
             Self::Verify { task } => handoff("verify", task, None, &[]),
         }

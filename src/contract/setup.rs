@@ -10,9 +10,25 @@ pub const KEPT_HOOK_SUFFIX: &str = ".before-handoff";
 pub const INSTRUCTIONS: &str = "AGENTS.md";
 pub const GITHUB_WORKFLOW: &str = ".github/workflows/handoff.yml";
 pub const GITLAB_CI: &str = ".gitlab-ci.yml";
-pub const PRE_COMMIT_CONFIGS: [&str; 2] = [".pre-commit-config.yaml", ".pre-commit-config.yml"];
-pub const LEFTHOOK_CONFIGS: [&str; 4] =
-    ["lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml"];
+/// Only prek reads this one, and then no other.
+pub const PREK_CONFIG: &str = "prek.toml";
+pub const PRE_COMMIT_CONFIGS: [&str; 3] =
+    [".pre-commit-config.yaml", ".pre-commit-config.yml", PREK_CONFIG];
+/// Lefthook reads the first of these that exists.
+#[rustfmt::skip]
+pub const LEFTHOOK_CONFIGS: [&str; 15] = [
+    "lefthook.yml", ".lefthook.yml", ".config/lefthook.yml",
+    "lefthook.yaml", ".lefthook.yaml", ".config/lefthook.yaml",
+    "lefthook.json", ".lefthook.json", ".config/lefthook.json",
+    "lefthook.jsonc", ".lefthook.jsonc", ".config/lefthook.jsonc",
+    "lefthook.toml", ".lefthook.toml", ".config/lefthook.toml",
+];
+
+/// With this variable set, a git hook only prints its name. `doctor` sees by that whether the hook is reached.
+pub const PROBE: &str = "HANDOFF_PROBE";
+/// By these a person makes one commit without the scope rule: the setting tells the hook, and the trailer tells CI.
+pub const NO_SCOPE_SETTING: &str = "handoff.scope=off";
+pub const NO_SCOPE_TRAILER: &str = "Handoff-Scope: off";
 
 /// Whether one of the first lines says that `install` wrote the whole file.
 pub fn is_signed(text: &str) -> bool {
@@ -25,7 +41,7 @@ pub fn is_signed(text: &str) -> bool {
 pub fn hook_calls(text: &str) -> usize {
     let live = text.lines().filter(|line| !line.trim_start().starts_with(['#', '/']));
     live.map(|line| {
-        ["handoff hook ", "handoff\" hook ", "handoff check ", "ask(\""]
+        ["handoff hook ", "handoff\" hook ", "handoff\\\" hook ", "handoff check ", "ask(\""]
             .map(|call| line.matches(call).count())
             .iter()
             .sum::<usize>()

@@ -111,6 +111,13 @@ pub struct Decision {
     pub why: Option<String>,
 }
 
+impl std::fmt::Display for Decision {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.what)?;
+        self.why.iter().try_for_each(|why| write!(f, " ({why})"))
+    }
+}
+
 /// Where the work truly stands.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "`done:`, `remaining:` or `blocked:`")]
@@ -193,11 +200,6 @@ impl Task {
         !matches!(self.state, TaskState::Done | TaskState::Cancelled)
     }
 
-    /// Whether the task is bound to this branch, or to none.
-    pub fn is_for(&self, branch: Option<&str>) -> bool {
-        self.branch.is_none() || self.branch.as_deref() == branch
-    }
-
     /// What an active task needs and this one lacks.
     pub fn missing(&self) -> Vec<Need> {
         let needs = [
@@ -219,15 +221,4 @@ impl Record for Task {
     fn pinned(&self) -> Vec<(&RepoPath, Entry)> {
         self.inherited.iter().filter_map(|(path, inherited)| Some((path, inherited.0?))).collect()
     }
-}
-
-/// The active tasks bound to `branch`, or else those bound to none.
-pub fn in_force<'a>(
-    tasks: impl Iterator<Item = (&'a Id, &'a Task)>,
-    branch: Option<&str>,
-) -> Vec<(&'a Id, &'a Task)> {
-    let active = tasks.filter(|(_, task)| task.state == TaskState::Active);
-    let here = active.filter(|(_, task)| task.is_for(branch));
-    let (bound, unbound): (Vec<_>, Vec<_>) = here.partition(|(_, task)| task.branch.is_some());
-    if bound.is_empty() { unbound } else { bound }
 }

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::Flow;
 use crate::check::{Finding, Guard, Occasion, Options, TaskChoice, judge};
+use crate::contract::setup::NO_SCOPE_TRAILER;
 use crate::contract::text::add_new;
 use crate::contract::{
     Condition, Freshness, Id, Pattern, Problem, Target, TaskState, Verdict, Verdicts, messages,
@@ -164,8 +165,31 @@ impl Flow<'_> {
                 then.tasks.get(&other.id).is_some_and(|old| old.state == TaskState::Done);
             let has_worked =
                 other.state == TaskState::Active || (other.state == TaskState::Done && !was_done);
-            other.id != self.task.id && has_worked && other.is_for(self.project.branch())
+            other.id != self.task.id && has_worked && self.project.place().has(&other.id, other)
         });
-        Ok(neighbours.flat_map(|other| other.scope().iter().cloned()).collect())
+        let scopes = neighbours.flat_map(|other| other.scope().iter().cloned());
+        Ok(scopes.chain(self.changed_without_scope(now)?).collect())
+    }
+
+    /// The files that stand as a person's commit without the scope rule left them.
+    fn changed_without_scope(&self, now: &State) -> Result<Vec<Pattern>> {
+        let (repo, mut files) = (&self.project.repo, Vec::new());
+        let Some((start, head)) =
+            self.start()?.zip(repo.head).filter(|(start, head)| start != head)
+        else {
+            return Ok(files);
+        };
+        for commit in repo.history(head, &[start])?.commits()? {
+            if repo.says(commit.id, NO_SCOPE_TRAILER)? {
+                for (path, delta) in repo
+                    .diff(&repo.snapshot_at(commit.parents.first().copied())?, &commit.snapshot)?
+                {
+                    files.extend(
+                        (repo.entry(&now.snapshot, &path)? == delta.after).then(|| path.into()),
+                    );
+                }
+            }
+        }
+        Ok(files)
     }
 }

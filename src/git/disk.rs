@@ -170,7 +170,13 @@ impl Repo {
     }
 
     /// Makes `worktree` hold the files directly in `dir` byte for byte as they are on disk.
-    pub fn look_in(&self, worktree: &mut Snapshot, dir: &RepoPath) -> Result<()> {
+    /// A file is not read if it `is_untouched`, given what `worktree` lists for it.
+    pub fn look_in(
+        &self,
+        worktree: &mut Snapshot,
+        dir: &RepoPath,
+        mut is_untouched: impl FnMut(&RepoPath, Entry, &mut Reader) -> bool,
+    ) -> Result<()> {
         let mut listed = self.files_in(worktree, dir)?;
         let folder = self.disk.below(&dir.to_path())?;
         let found = folder.as_ref().map(|folder| folder.names(Path::new(""))).transpose()?;
@@ -178,6 +184,9 @@ impl Repo {
         for name in found.unwrap_or_default() {
             let path = dir.join(RepoPath::from_git(name.as_encoded_bytes()).as_str());
             let was = listed.remove(&path);
+            if was.is_some_and(|was| is_untouched(&path, was, &mut reader)) {
+                continue;
+            }
             let entry = reader.entry(&path, MAX_HASHED_BYTES)?;
             if entry.map(|entry| entry.id) != was.map(|entry| entry.id) {
                 worktree.set(path, entry);

@@ -49,6 +49,14 @@ impl Repo {
         Ok(Snapshot::of_tree(tree.ok_or(Problem::Corrupt(commit))?))
     }
 
+    /// Whether the commit's message has this line, in any letter case.
+    pub fn says(&self, commit: ObjectId, line: &str) -> Result<bool> {
+        let raw = self.object("commit", commit)?.unwrap_or_default();
+        Ok(raw
+            .split(|byte| *byte == b'\n')
+            .any(|own| own.trim_ascii().eq_ignore_ascii_case(line.as_bytes())))
+    }
+
     /// Before the first commit there is nothing.
     pub fn snapshot_at(&self, commit: Option<ObjectId>) -> Result<Snapshot> {
         commit.map_or(Ok(Snapshot::default()), |commit| self.snapshot(commit))
@@ -104,10 +112,19 @@ impl Repo {
 
     /// The commit of HEAD that last touched `path`.
     pub fn last_change_here(&self, path: &RepoPath) -> Result<Option<ObjectId>> {
-        let Some(head) = self.head else { return Ok(None) };
-        Ok(first_id(
-            self.git(&["rev-list", "-1", &head.to_string(), "--"]).args([path.to_path()]).ask()?,
-        ))
+        Ok(self
+            .head
+            .map(|head| self.changes_to(head, path, 1))
+            .transpose()?
+            .and_then(|mut all| all.pop()))
+    }
+
+    /// At most so many of the commits of `tip` that touched `path`, the newest first.
+    pub fn changes_to(&self, tip: ObjectId, path: &RepoPath, most: usize) -> Result<Vec<ObjectId>> {
+        let list = self
+            .git(&["rev-list", &format!("-{most}"), &tip.to_string(), "--"])
+            .args([path.to_path()]);
+        Ok(list.ask()?.unwrap_or_default().lines().filter_map(|line| line.parse().ok()).collect())
     }
 
     /// Like [`Repo::before_last_change`], in all the history of HEAD.

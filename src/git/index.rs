@@ -192,7 +192,9 @@ impl Repo {
 
     /// Files marked assume-unchanged or skip-worktree, whose edits `git status` does not see.
     pub fn unwatched(&self) -> Result<Vec<RepoPath>> {
-        let output = self.git(&["ls-files", "-v", "-z", "--sparse"]).run()?;
+        // Git 2.34 lacks the flag that keeps a sparse index collapsed.
+        let list = || self.git(&["ls-files", "-v", "-z"]);
+        let output = list().args(["--sparse"]).run().or_else(|_| list().run())?;
         let marked = nul_separated(&output).filter(|line| {
             line.first().is_some_and(|tag| tag.is_ascii_lowercase() || *tag == b'S')
         });

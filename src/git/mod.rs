@@ -3,6 +3,7 @@
 //! `git` answers for refs, the index and the working tree, because it alone opens every kind of
 //! repository. git2 reads objects in process, opened on the object directory and nothing else.
 
+mod branches;
 mod disk;
 mod history;
 mod index;
@@ -17,12 +18,16 @@ mod seen;
 mod snapshot;
 mod status;
 mod tree;
+mod worktrees;
 
+pub use branches::Branches;
 pub use history::HistoryQuery;
 pub use index::StagedQuery;
 pub use objects::Content;
+pub use process::require_version;
 pub use reflog::{Move, MoveKind, Stash};
 pub use repo::Repo;
 pub use seen::Seen;
 pub use snapshot::{Changes, Snapshot};
 pub use status::{Status, StatusQuery};
+pub use worktrees::OtherWorktree;

@@ -88,13 +88,26 @@ pub(super) fn nul_terminated(items: impl IntoIterator<Item = impl AsRef<[u8]>>) 
     items.into_iter().flat_map(|item| [item.as_ref(), &[0]].concat()).collect()
 }
 
+/// A git that cannot be run, or that gives no version, is left to fail where it is first needed.
+pub fn require_version() -> Result<(), Problem> {
+    const OLDEST: [u32; 2] = [2, 34];
+    let output = Git::at(Path::new(".")).args(["version"]).ask().ok().flatten().unwrap_or_default();
+    let version = output.split(' ').nth(2).unwrap_or_default();
+    let numbers: Vec<u32> =
+        version.split('.').take(2).map_while(|number| number.parse().ok()).collect();
+    match numbers.len() == OLDEST.len() && numbers[..] < OLDEST[..] {
+        true => Err(Problem::GitTooOld(version.to_owned(), format!("{}.{}", OLDEST[0], OLDEST[1]))),
+        false => Ok(()),
+    }
+}
+
 pub(super) fn failed(output: &Output) -> Problem {
-    Problem::GitFailed(
-        output.status.to_string(),
-        String::from_utf8_lossy(&output.stderr).trim().to_owned(),
-    )
+    let said = String::from_utf8_lossy(&output.stderr).trim().to_owned();
+    require_version().err().unwrap_or(Problem::GitFailed(output.status.to_string(), said))
 }
 
 pub(super) fn not_understood(answer: &[u8]) -> Problem {
-    Problem::GitNotUnderstood(String::from_utf8_lossy(answer).into_owned())
+    require_version()
+        .err()
+        .unwrap_or(Problem::GitNotUnderstood(String::from_utf8_lossy(answer).into_owned()))
 }

@@ -29,30 +29,4 @@ impl Repo {
         let delete = self.git(&["-c", "core.hooksPath=/dev/null", "update-ref", "--stdin"]);
         delete.feed(input.as_bytes()).map(drop)
     }
-
-    /// The name of the branch that `origin` calls its default, if the clone knows it.
-    pub fn default_branch(&self) -> Result<Option<String>> {
-        let head = self.git(&["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]).ask()?;
-        let usual = || {
-            anyhow::Ok(
-                self.refs(&["refs/heads/main", "refs/heads/master"])?
-                    .into_iter()
-                    .next()
-                    .map(|(name, _)| name),
-            )
-        };
-        let name = head.map_or_else(usual, |name| Ok(Some(name)))?;
-        Ok(name.map(|name| {
-            name.trim_start_matches("refs/remotes/origin/")
-                .trim_start_matches("refs/heads/")
-                .to_owned()
-        }))
-    }
-
-    /// Whether a local branch, or a remote's, has this name.
-    pub fn has_branch(&self, name: &str) -> Result<bool> {
-        Ok(!self
-            .refs(&[format!("refs/heads/{name}"), format!("refs/remotes/*/{name}")])?
-            .is_empty())
-    }
 }

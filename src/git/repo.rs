@@ -1,13 +1,13 @@
 //! Finds a repository and answers what does not depend on its content.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::Seen;
 use super::objects::Objects;
-use super::process::{Git, not_understood, nul_separated};
+use super::process::{Git, not_understood, require_version};
+use super::{Branches, Seen};
 use crate::contract::{Hint, ObjectId, Pattern, Problem, RepoPath, os_string};
 use crate::store::{Contents, Folder};
 
@@ -28,6 +28,7 @@ pub struct Repo {
     /// The content that the journal keeps, which is read as if git had it.
     pub contents: Contents,
     pub(super) objects: Objects,
+    pub(super) branches: OnceCell<Branches>,
     /// Absent unless an agent's hook has brought what it knew last time.
     pub seen: RefCell<Option<Seen>>,
 }
@@ -56,6 +57,7 @@ impl Repo {
             {
                 bail!(Problem::NotARepository);
             }
+            require_version()?;
             bail!(Problem::GitCannotOpen(said.trim().to_owned()));
         }
         let lines: Vec<&[u8]> = output.stdout.split(|byte| *byte == b'\n').collect();
@@ -75,6 +77,7 @@ impl Repo {
             branch: branch.map(|name| String::from_utf8_lossy(name).into_owned()),
             contents: Contents::in_git_folder(os_string(common_dir).as_ref()),
             seen: RefCell::default(),
+            branches: OnceCell::new(),
             objects: Objects::open(&String::from_utf8_lossy(objects), *format == b"sha256")?,
         })
     }
@@ -163,22 +166,6 @@ impl Repo {
     /// What is private to this worktree, in its git directory.
     pub fn private(&self) -> Result<Folder> {
         Folder::open(&self.git_dir)
-    }
-
-    /// Tells this working tree from the clone's others. Empty for the main one.
-    pub fn worktree_name(&self) -> String {
-        let name = self.git_dir.file_name().filter(|_| self.git_dir != self.common_dir);
-        name.unwrap_or_default().to_string_lossy().into_owned()
-    }
-
-    /// The roots of the clone's other working trees.
-    pub fn other_worktrees(&self) -> Result<Vec<PathBuf>> {
-        if !self.common_dir.join("worktrees").exists() {
-            return Ok(Vec::new());
-        }
-        let output = self.git(&["worktree", "list", "--porcelain", "-z"]).run()?;
-        let roots = nul_separated(&output).filter_map(|line| line.strip_prefix(b"worktree "));
-        Ok(roots.map(|root| os_string(root).into()).filter(|root| *root != self.root).collect())
     }
 
     pub fn is_sparse(&self) -> Result<bool> {

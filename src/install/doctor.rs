@@ -64,6 +64,9 @@ messages! {
         MakeRoom,
         JournalWaits,
         MendTheConfig,
+        PassedOver(via: String, file: String),
+        LookForASkip,
+        StopsTeammates(via: String, binary: PathBuf),
     }
 }
 
@@ -89,7 +92,7 @@ pub(super) fn dead_of(subject: &Phrase, problem: Problem, language: Language) ->
 
 pub fn diagnose(project: &Project, language: Language) -> Result<Vec<Diagnosis>> {
     let (repo, ci) = (&project.repo, &Phrase::plain("ci"));
-    let mut all = routes::hooks(repo, language)?;
+    let mut all = routes::hooks(repo, language, true)?;
     all.extend(agents(repo)?);
     let has_job = |file: &&str| {
         files::read(repo, file).ok().flatten().is_some_and(|text| hook_calls(&text) > 0)
@@ -234,8 +237,9 @@ fn records(project: &Project, sides: &Sides, language: Language) -> Result<Vec<D
         all.push(dead(&Symptom::List(id.clone()).phrase(), Symptom::Deleted, restore(id)));
     }
     for task in records.tasks.values().filter(|task| task.state == TaskState::Active) {
-        if let Some(branch) = task.branch.as_ref().filter(|_| !task.is_for(project.branch()))
-            && !repo.has_branch(branch)?
+        if let Some(branch) = task.branch.as_ref().filter(|_| !project.place().has(&task.id, task))
+            && !repo.branches()?.has(branch)
+            && !project.is_merged(task)?
         {
             let rebind =
                 Symptom::Rebind(task.id.clone(), project.branch().unwrap_or("NAME").to_owned());

@@ -14,6 +14,11 @@ const SCRIPT: &str = include_str!("../../templates/hooks/git-hook.sh");
 /// Where the hooks find the binary when it is not on their PATH.
 pub(super) const BINARY_KEY: &str = "handoff.binary";
 
+/// Also marks the clone as set up, so that a hook which finds no binary fails.
+pub(super) fn record_binary(repo: &Repo) -> Result<()> {
+    repo.set_config(BINARY_KEY, Some(&std::env::current_exe()?))
+}
+
 pub(super) fn is_ours(hook: &Path) -> bool {
     is_signed(&outside::text(hook))
 }
@@ -68,7 +73,7 @@ pub(super) fn install(repo: &Repo, hooks: &[&str], outcome: &mut Outcome) -> Res
     if let Some(hook) = hooks.iter().copied().find(collides) {
         bail!(Problem::HookCollision(shown(repo, &dir.join(hook)), shown_kept(hook)));
     }
-    repo.set_config(BINARY_KEY, Some(&std::env::current_exe()?))?;
+    record_binary(repo)?;
     for hook in hooks.iter().copied() {
         let (path, script) = (dir.join(hook), SCRIPT.replace("@HOOK@", hook));
         if is_foreign(hook) {

@@ -4,22 +4,26 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
+use serde_json::Value;
 
-use super::blocks::{add_under, valid_yaml};
+use super::manager_configs::husky_preamble;
 use super::{Advice, Outcome, files, git_hooks, on_path, routes};
 use crate::contract::Message;
-use crate::contract::setup::{COMMENTS, GIT_HOOKS, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS};
+use crate::contract::setup::{
+    COMMENTS, GIT_HOOKS, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS, PREK_CONFIG, PROBE,
+};
 use crate::git::Repo;
 use crate::store::outside;
-
-const PRE_COMMIT_REPO: &str = include_str!("../../templates/hooks/pre-commit.yaml");
-const HUSKY_PRE_PUSH: &str = include_str!("../../templates/hooks/husky-pre-push.sh");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Manager {
     PreCommit,
     Lefthook,
     Husky,
+}
+
+fn installed_hook(repo: &Repo) -> String {
+    repo.hooks_dir().map(|dir| outside::text(&dir.join("pre-commit"))).unwrap_or_default()
 }
 
 impl Manager {
@@ -45,6 +49,13 @@ impl Manager {
     /// The file that says what to run for `hook`.
     pub(super) fn file(self, repo: &Repo, hook: &str) -> String {
         let names: &[&str] = match self {
+            // Where both are there, it is pre-commit's own hook that tells that prek is not used.
+            Self::PreCommit
+                if repo.disk.has(PREK_CONFIG)
+                    && !installed_hook(repo).contains("pre-commit.com") =>
+            {
+                &[PREK_CONFIG]
+            }
             Self::PreCommit => &PRE_COMMIT_CONFIGS,
             Self::Lefthook => &LEFTHOOK_CONFIGS,
             Self::Husky => return format!(".husky/{hook}"),
@@ -66,14 +77,66 @@ impl Manager {
     /// Whether the manager's config runs `handoff` for `hook`.
     pub(super) fn runs_handoff(self, repo: &Repo, hook: &str) -> Result<bool> {
         let text = files::read(repo, &self.file(repo, hook))?.unwrap_or_default();
-        let call = &format!("handoff hook git {hook}");
+        let call = &format!(" hook git {hook}");
         let signs: &[&str] = match (self, hook) {
             (Self::PreCommit, "pre-push") => &["id: handoff-push", call],
-            (Self::PreCommit, _) => &["id: handoff\n", "handoff check --staged"],
+            (Self::PreCommit, _) => &["id: handoff\n", "handoff check --staged", call],
             _ => &[call],
         };
         let mut lines = text.split_inclusive('\n').filter(|line| !line.trim().starts_with('#'));
         Ok(lines.any(|line| signs.iter().any(|sign| line.contains(sign))))
+    }
+
+    fn config_has(self, repo: &Repo, hook: &str, text: &str) -> bool {
+        files::read(repo, &self.file(repo, hook))
+            .is_ok_and(|config| config.is_some_and(|it| it.contains(text)))
+    }
+
+    /// The entry of release 1 knows only the PATH, and fails where `handoff` is not on it.
+    pub(super) fn has_a_fallback(self, repo: &Repo, hook: &str) -> bool {
+        self.config_has(repo, hook, git_hooks::BINARY_KEY)
+    }
+
+    pub(super) fn has_our_block(self, repo: &Repo, hook: &str) -> bool {
+        self.config_has(repo, hook, COMMENTS.begin)
+    }
+
+    /// Asks the manager itself whether it would run `handoff`, without running anyone else's hook. `None` if that cannot be done.
+    pub(super) fn would_run(self, repo: &Repo, hook: &str) -> Option<bool> {
+        let config = files::read(repo, &self.file(repo, hook)).ok()??;
+        let output = |program: PathBuf, args: &[&str]| {
+            let mut command = Command::new(program);
+            command.args(args).current_dir(&repo.root).env(PROBE, "1").stdin(Stdio::null());
+            Some(String::from_utf8_lossy(&command.output().ok()?.stdout).into_owned())
+        };
+        match self {
+            Self::Lefthook => {
+                let merged: Value = serde_json::from_str(&output(
+                    self.program(repo)?,
+                    &["dump", "--format", "json"],
+                )?)
+                .ok()?;
+                let (own, command) = (&merged[hook], &merged[hook]["commands"]["handoff"]);
+                let is_excluded = own["exclude_tags"]
+                    .as_array()
+                    .is_some_and(|tags| tags.contains(&"handoff".into()));
+                let calls = if command.is_null() { own } else { &command["run"] }
+                    .to_string()
+                    .contains(" hook git ");
+                Some(calls && own["skip"] != true && command["skip"] != true && !is_excluded)
+            }
+            // A hook from our own repository would be built first, and a script's other lines would run.
+            _ if !COMMENTS.is_in(&config) => None,
+            Self::Husky if !config[husky_preamble(&config)..].starts_with(COMMENTS.begin) => None,
+            Self::Husky => Some(output(repo.hooks_dir().ok()?.join(hook), &[])?.contains(PROBE)),
+            Self::PreCommit => Some(
+                output(
+                    self.program(repo)?,
+                    &["run", "handoff", "--all-files", "--hook-stage", hook],
+                )?
+                .contains(PROBE),
+            ),
+        }
     }
 
     fn program(self, repo: &Repo) -> Option<PathBuf> {
@@ -81,8 +144,8 @@ impl Manager {
         let local = outside::is_executable(&local).then_some(local);
         match self {
             Self::PreCommit => {
-                let script = repo.hooks_dir().map(|dir| outside::text(&dir.join("pre-commit")));
-                let uses_prek = script.is_ok_and(|script| script.contains("prek"));
+                let uses_prek =
+                    installed_hook(repo).contains("prek") || self.file(repo, "") == PREK_CONFIG;
                 let names = if uses_prek { ["prek", "pre-commit"] } else { ["pre-commit", "prek"] };
                 names.into_iter().find_map(on_path)
             }
@@ -98,8 +161,9 @@ impl Manager {
         output.is_ok_and(|output| output.status.success())
     }
 
-    pub(super) fn activation_command(self) -> String {
+    pub(super) fn activation_command(self, repo: &Repo) -> String {
         match self {
+            Self::PreCommit if self.file(repo, "") == PREK_CONFIG => "prek install".to_owned(),
             Self::PreCommit => "pre-commit install".to_owned(),
             Self::Lefthook => "lefthook install".to_owned(),
             Self::Husky => "npx husky".to_owned(),
@@ -110,34 +174,6 @@ impl Manager {
         let mut files = GIT_HOOKS.map(|hook| self.file(repo, hook)).to_vec();
         files.dedup();
         files
-    }
-
-    fn added_to(self, text: &str, file: &str) -> Result<String> {
-        let text = COMMENTS.replace(text, "")?;
-        match self {
-            Self::PreCommit => add_under(&text, &["repos"], PRE_COMMIT_REPO),
-            Self::Lefthook => GIT_HOOKS.into_iter().try_fold(text, |text, hook| {
-                let mut command = format!("handoff:\n  run: handoff hook git {hook}");
-                // Lefthook skips a push that only deletes files, unless the command has files of its own.
-                if hook == "pre-push" {
-                    command +=
-                        &format!(" '{{1}}' {{files}}\n  files: echo {file}\n  use_stdin: true");
-                }
-                add_under(&text, &[hook, "commands"], &(command + "\n"))
-            }),
-            Self::Husky => {
-                let body = match file.trim_start_matches(".husky/") {
-                    "pre-push" => HUSKY_PRE_PUSH.split_once('\n').unwrap_or_default().1.to_owned(),
-                    hook => format!("handoff hook git {hook} || exit"),
-                };
-                // It goes first, because the script may end in `exit` or `exec`, or read all of stdin.
-                let opens = |line: &&str| line.starts_with("#!") || line.contains("husky.sh");
-                let preamble = text.split_inclusive('\n').take_while(opens).map(str::len).sum();
-                let (preamble, rest) = text.split_at(preamble);
-                let gap = if preamble.is_empty() || preamble.ends_with('\n') { "" } else { "\n" };
-                Ok(format!("{preamble}{gap}{}{rest}", COMMENTS.wrap(&body, 0)))
-            }
-        }
     }
 
     pub(super) fn install(self, repo: &Repo, outcome: &mut Outcome) -> Result<()> {
@@ -153,10 +189,13 @@ impl Manager {
                 repo.disk.make_executable(&repo.disk.followed(file.as_ref())?)?;
             }
         }
+        git_hooks::record_binary(repo)?;
         let args: &[&str] = if self == Self::Husky { &[] } else { &["install"] };
         let hooks = if self == Self::PreCommit { &GIT_HOOKS[..1] } else { &GIT_HOOKS };
         if !routes::runs_through(repo, self, hooks)? && !self.run(repo, args) {
-            outcome.notes.push(Advice::Activate(self.name(), self.activation_command()).phrase());
+            outcome
+                .notes
+                .push(Advice::Activate(self.name(), self.activation_command(repo)).phrase());
         }
         // These two get plain hooks. Turning them on in pre-commit would run the project's other hooks at new
         // times; it passes on only one ref of a push; and prek skips a force-push that adds no commit.
@@ -168,16 +207,12 @@ impl Manager {
 
     pub(super) fn uninstall(self, repo: &Repo, outcome: &mut Outcome) -> Result<()> {
         for file in self.files(repo) {
-            files::uninstall(repo, &file, outcome, |text| match COMMENTS.replace(text, "")? {
-                script if self == Self::Husky => Ok(script),
-                config if self == Self::PreCommit && config.trim_end().ends_with("repos:") => {
-                    Ok(format!("{} []\n", config.trim_end()))
-                }
-                config => valid_yaml(config),
-            })?;
+            files::uninstall(repo, &file, outcome, |text| self.removed_from(text, &file))?;
         }
         if self == Self::PreCommit {
             git_hooks::uninstall(repo, outcome)?;
+        } else if !git_hooks::is_ours(&repo.hooks_dir()?.join("pre-commit")) {
+            repo.set_config(git_hooks::BINARY_KEY, None)?;
         }
         // Its hooks would now fail for want of the config that was just removed.
         let lost_config = !outcome.changed.is_empty() && !repo.disk.has(self.file(repo, ""));

@@ -7,6 +7,7 @@ mod doctor;
 mod files;
 mod git_hooks;
 mod instructions;
+mod manager_configs;
 mod managers;
 mod routes;
 mod settings;
@@ -16,6 +17,7 @@ use std::str::FromStr;
 
 use anyhow::Result;
 
+pub use ci::Source;
 pub use doctor::{Diagnosis, diagnose};
 pub use instructions::{write_config, write_instructions};
 pub use managers::Manager;
@@ -47,6 +49,7 @@ pub struct Outcome {
 messages! {
     Advice {
         RequireTheJob,
+        Pinned(revision: String),
         PutOnThePath,
         HookKept(hook: String, place: String),
         CommitHooks(dir: String),
@@ -78,8 +81,7 @@ impl Target {
             .collect()
     }
 
-    /// `source` is the git URL that a CI job installs `handoff` from.
-    pub fn install(self, repo: &Repo, language: Language, source: Option<&str>) -> Result<Outcome> {
+    pub fn install(self, repo: &Repo, language: Language, source: &Source) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         match self {
             Self::Git => git_hooks::install(repo, &GIT_HOOKS, &mut outcome),

@@ -16,7 +16,7 @@ use crate::store::outside;
 
 /// The git hooks that would not run `handoff`.
 pub fn dead_hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
-    let all = hooks(repo, language)?.into_iter();
+    let all = hooks(repo, language, false)?.into_iter();
     Ok(all.filter(|hook| hook.item.standing == Standing::Lacking).collect())
 }
 
@@ -49,7 +49,8 @@ pub(super) fn runs_through(repo: &Repo, manager: Manager, hooks: &[&str]) -> Res
     hooks.iter().try_fold(true, |all, hook| Ok(all && route(repo, &dir, hook)? == wanted))
 }
 
-pub(super) fn hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
+/// With `asks`, each manager is also asked what it would run, which is too slow for the start of a session.
+pub(super) fn hooks(repo: &Repo, language: Language, asks: bool) -> Result<Vec<Diagnosis>> {
     let dir = repo.hooks_dir()?;
     let recorded =
         repo.config(BINARY_KEY)?.map(PathBuf::from).filter(|binary| outside::is_executable(binary));
@@ -62,17 +63,36 @@ pub(super) fn hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
         };
         let (via, fallback) = match route {
             Route::Own => (place, recorded.clone()),
-            Route::Manager(manager) => (manager.name().to_owned(), None),
+            Route::Manager(manager) => (
+                manager.name().to_owned(),
+                recorded.clone().filter(|_| manager.has_a_fallback(repo, hook)),
+            ),
             Route::Script => (place, None),
         };
-        let hook = &Phrase::plain(hook);
+        let manager = if let Route::Manager(manager) = route { Some(manager) } else { None };
+        let passing_over = manager.filter(|it| asks && it.would_run(repo, hook) == Some(false));
+        let falls_back =
+            route == Route::Own || manager.is_some_and(|it| it.has_a_fallback(repo, hook));
+        let (file, name, hook) =
+            (passing_over.map(|it| it.file(repo, hook)), hook, &Phrase::plain(hook));
         all.push(match on_path("handoff").or(fallback.clone()) {
             None => dead(hook, Symptom::NoBinary(via), Symptom::PutOnThePathAndInstall),
             Some(binary) if !is_handoff(&binary) => {
                 dead(hook, Symptom::AnotherProgram(via, binary), Symptom::PutFirst)
             }
-            Some(_) if route == Route::Own && fallback.is_none() => {
-                weak(hook, Symptom::OnlyThisPath(via), install("git"))
+            Some(_) if let Some(file) = file => {
+                dead(hook, Symptom::PassedOver(via, file), Symptom::LookForASkip)
+            }
+            Some(_) if falls_back && fallback.is_none() => weak(
+                hook,
+                Symptom::OnlyThisPath(via),
+                install(manager.map_or("git", Manager::name)),
+            ),
+            Some(binary)
+                if let Some(manager) =
+                    manager.filter(|it| !falls_back && it.has_our_block(repo, name)) =>
+            {
+                weak(hook, Symptom::StopsTeammates(via, binary), install(manager.name()))
             }
             Some(binary) => fine(hook, Symptom::Runs(via, binary)),
         });
@@ -98,9 +118,10 @@ fn not_running(repo: &Repo, dir: &Path, hook: &str, language: Language) -> Resul
         (Some(Manager::PreCommit), _) if hook != "pre-commit" => {
             (Symptom::DoesNotRun(place, moved), install("pre-commit"))
         }
-        (Some(manager), _) if manager.runs_handoff(repo, hook)? => {
-            (Symptom::NotCalled(manager.name(), moved), Phrase::plain(manager.activation_command()))
-        }
+        (Some(manager), _) if manager.runs_handoff(repo, hook)? => (
+            Symptom::NotCalled(manager.name(), moved),
+            Phrase::plain(manager.activation_command(repo)),
+        ),
         (Some(manager), _) => {
             (Symptom::DoesNotRun(manager.name().to_owned(), moved), install(manager.name()))
         }

@@ -80,6 +80,23 @@ fn merge_into(object: &CstObject, ours: &Map<String, Value>) -> Result<()> {
     Ok(())
 }
 
+/// The text without the value under the nested `keys`, and without the maps that this empties.
+pub(super) fn without(text: &str, keys: &[&str]) -> Result<String> {
+    fn remove(object: &CstObject, keys: &[&str]) -> Option<()> {
+        let (key, inner) = keys.split_first()?;
+        let property = object.get(key)?;
+        if !inner.is_empty() {
+            let child = property.object_value()?;
+            remove(&child, inner).filter(|()| child.properties().is_empty())?;
+        }
+        property.remove();
+        Some(())
+    }
+    let (root, object) = parse(text)?;
+    remove(&object, keys);
+    Ok(root.to_string())
+}
+
 /// Takes out the hooks that call `handoff`. Settings left with only what `leftovers` has become empty text.
 pub(super) fn strip(text: &str, leftovers: &Value) -> Result<String> {
     let (root, object) = parse(text)?;

@@ -11,7 +11,7 @@ use super::records::{LATEST, RECORDS, parsed, slot_of};
 use super::snapshots::{self, SNAPSHOTS};
 use super::worktree::WORKTREES;
 use super::{Event, Journal, LogEntry, SafetyCopy, Worktree, load, log};
-use crate::contract::{Config, Entry, Id, List, ObjectId, Record, RepoPath, Task};
+use crate::contract::{Allowance, Config, Entry, Id, List, ObjectId, Record, RepoPath, Task};
 use crate::store::Stat;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -147,6 +147,7 @@ impl Journal<'_> {
         let mut entries = live.pins.clone();
         entries.extend(self.records_needed(live, oldest, List::is_live)?);
         entries.extend(self.records_needed(live, oldest, Task::is_open)?);
+        entries.extend(self.records_needed::<Allowance>(live, oldest, |_| false)?);
         for (file, stat) in self.files_in(SNAPSHOTS)? {
             let is_live = live
                 .tasks

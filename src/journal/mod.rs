@@ -11,6 +11,7 @@ mod mask;
 pub mod records;
 mod released;
 pub mod snapshots;
+mod taken;
 mod version;
 mod worktree;
 
@@ -31,6 +32,7 @@ pub use log::{
     written,
 };
 pub use mask::masked;
+pub use taken::taken;
 pub use version::{Author, Noted, Version, Work, short_id};
 pub use worktree::{Earlier, Worktree};
 

@@ -62,6 +62,10 @@ pub fn ids(repo: &Repo, kind: RecordKind) -> Result<Vec<Id>> {
 }
 
 impl Journal<'_> {
+    pub fn drop_record(&self, kind: RecordKind, id: &Id) -> Result<()> {
+        self.folder.remove_all(&folder_of(kind, id))
+    }
+
     /// Copies the record, and all that it pins.
     pub fn keep_record<R: Record>(&self, id: &Id, record: &R, text: &[u8]) -> Result<()> {
         let (repo, head) = (self.repo, self.repo.head_snapshot()?);

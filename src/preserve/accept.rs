@@ -7,7 +7,9 @@ use anyhow::{Result, bail};
 use super::release::as_listed;
 use crate::check::{Damage, Guard, Judgement};
 use crate::contract::text::shell_words;
-use crate::contract::{Action, Asset, AssetSet, Event, Id, Level, List, Problem, RepoPath, Target};
+use crate::contract::{
+    Action, Asset, AssetSet, Entry, Event, Id, Level, List, Problem, RepoPath, Target,
+};
 use crate::project::{Owner, Project, Sides, State, Stored, Writer, find_moves};
 
 /// Every list that changes: `stored`, and any other that holds one of the accepted files.
@@ -58,12 +60,12 @@ pub fn accept(
             || place.as_ref().is_some_and(|place| named.covers_file(place))
     };
     added.retain(|path| assets.is_empty() || named.covers_file(path));
-    // A file named outright is accepted even if it looks unchanged here: a range can hold it to an older pin.
     let whole = AssetSet::new(&stored.assets);
     for asset in assets {
         if let Asset::Path(file) = asset
             && whole.covers_file(file.path())
-            && project.repo.entry(&now.snapshot, file.path())?.is_some()
+            && let Some(entry) = project.repo.entry(&now.snapshot, file.path())?
+            && !is_settled(project, stored, file.path(), entry)?
         {
             added.insert(file.path().clone());
         }
@@ -91,7 +93,7 @@ pub fn accept(
     for path in differing.iter().filter_map(|(_, place)| place.as_ref()).chain(&added) {
         files.extend(project.repo.entry(&now.snapshot, path)?.map(|entry| (path.clone(), entry)));
     }
-    if files.is_empty() {
+    if files.is_empty() && assets.is_empty() {
         bail!(Problem::NothingToAccept(id.clone()));
     }
     let (pins, signature) = (writer.pin(&files, now)?, writer.signature()?);
@@ -112,6 +114,34 @@ pub fn accept(
         }
     }
     Ok(changed)
+}
+
+/// Whether every check holds the file to `entry` already. It can look unchanged here while a range holds it to an older pin.
+fn is_settled(
+    project: &Project,
+    list: &Stored<List>,
+    file: &RepoPath,
+    entry: Entry,
+) -> Result<bool> {
+    const MOST_VERSIONS: usize = 20;
+    let (repo, last) =
+        (&project.repo, list.history.iter().rev().find_map(|event| event.pins.get(file)));
+    if list.pins.get(file) != Some(&entry) || last == Some(&entry) {
+        return Ok(list.pins.get(file) == Some(&entry));
+    }
+    let earlier = repo
+        .head
+        .map(|head| repo.changes_to(head, &list.path, MOST_VERSIONS))
+        .transpose()?
+        .unwrap_or_default();
+    for commit in earlier.iter().chain(repo.branches()?.default_tips()) {
+        if project.at(*commit)?.records.lists.get(&list.id).is_some_and(|old| {
+            old.pins.get(file) != Some(&entry) && old.assets.iter().any(|it| it.touches(file))
+        }) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Files under the list's pinned folders and globs that have no pin yet.

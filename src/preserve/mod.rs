@@ -1,6 +1,7 @@
 //! The life of a list: raises, lowers and restores protection.
 
 mod accept;
+mod allow;
 mod discover;
 mod overwrite;
 mod relatives;
@@ -12,6 +13,7 @@ mod select;
 mod suspend;
 
 pub use accept::accept;
+pub use allow::{allow, fold, is_spent};
 pub use discover::named_for;
 pub use overwrite::{Overwrite, SavedAs};
 pub use relatives::{feature_words, relatives};

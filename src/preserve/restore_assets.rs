@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::Overwrite;
-use crate::check::assess;
+use crate::check::{Allowances, Leeway};
 use crate::code;
 use crate::contract::{
     Asset, AssetSet, Entry, Hold, Holds, Id, List, Pins, Problem, RepoPath, Target,
@@ -37,6 +37,8 @@ pub(super) fn plan_assets(
             .into_iter()
             .for_each(|file| by_file.entry(file).or_default().push((target, *hold)));
     }
+    let allowances =
+        &Allowances::of(writer.project, sides, false)?.starting_from(sources.from.first());
     let mut disk = sides.after.snapshot.clone();
     repo.look(
         &mut disk,
@@ -61,7 +63,7 @@ pub(super) fn plan_assets(
             .filter(|(target, _)| assets.is_empty() || named.covers(target))
             .copied()
             .collect();
-        let mender = Mender { writer, repo, sources, file };
+        let mender = Mender { writer, repo, sources, allowances, file };
         match mender.mend(&asked, repo.entry(&disk, file)?, || repo.read_file(file))? {
             Some(Mended::Stored(entry)) => overwrite.checked_out.extend([((*file).clone(), entry)]),
             Some(Mended::Edited(bytes)) => drop(overwrite.written.insert((*file).clone(), bytes)),
@@ -138,6 +140,7 @@ struct Mender<'a> {
     writer: &'a Writer<'a>,
     repo: &'a Repo,
     sources: &'a Sources<'a>,
+    allowances: &'a Allowances<'a>,
     file: &'a RepoPath,
 }
 
@@ -152,13 +155,21 @@ impl Mender<'_> {
         let mut edited: Option<Vec<u8>> = None;
         for (target, hold) in held {
             let Some(pin) = hold.pin else { continue };
-            let (pin, is_exact) = self.reference(pin)?;
-            if !assess(self.repo, target, hold.level, pin, present)?
+            let leeway = self.allowances.leeway(
+                self.sources.id,
+                target,
+                pin,
+                present.filter(|_| self.sources.from.is_empty()),
+            )?;
+            let (pin, is_exact) = self.reference(leeway.pin)?;
+            let leeway = Leeway { pin, ..leeway };
+            if !leeway
+                .assess(self.repo, target, hold.level, present)?
                 .is_some_and(|damage| damage.is_certain())
             {
                 continue;
             }
-            let good = self.latest_intact(target, *hold, pin)?;
+            let good = self.latest_intact(target, *hold, leeway)?;
             if !self.repo.can_check_out(good)? {
                 return Ok(Some(Mended::Lost));
             }
@@ -192,11 +203,11 @@ impl Mender<'_> {
     }
 
     /// A resumed file's later edits, and a formatter's, are kept where a version with them is intact.
-    fn latest_intact(&self, target: &Target, hold: Hold, pin: Entry) -> Result<Entry> {
+    fn latest_intact(&self, target: &Target, hold: Hold, leeway: Leeway) -> Result<Entry> {
         let (repo, sides) = (self.repo, self.sources.sides);
         let intact_in = |snapshot| -> Result<Option<Entry>> {
             let entry = repo.entry(snapshot, self.file)?;
-            Ok(if assess(repo, target, hold.level, pin, entry)?.is_none() { entry } else { None })
+            Ok(if leeway.assess(repo, target, hold.level, entry)?.is_none() { entry } else { None })
         };
         for state in sides.index().into_iter().chain([&sides.before]) {
             if let Some(entry) = intact_in(&state.snapshot)? {
@@ -207,6 +218,6 @@ impl Mender<'_> {
             .before_last_change_here(self.file)?
             .map(|commit| repo.snapshot(commit))
             .transpose()?;
-        Ok(earlier.as_ref().map(intact_in).transpose()?.flatten().unwrap_or(pin))
+        Ok(earlier.as_ref().map(intact_in).transpose()?.flatten().unwrap_or(leeway.pin))
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::{InRecords, Owner, Project, Records};
-use crate::contract::{Id, Record, RepoPath};
+use crate::contract::{Id, Record, RecordKind, RepoPath};
 use crate::journal::{Journal, Live, records};
 
 /// Copies those of `records` that lie at `paths`. A command could not where the git directory was read-only.
@@ -31,7 +31,12 @@ pub fn only_kept<R: InRecords>(
 ) -> Result<Vec<Id>> {
     let (repo, mut ids) = (&project.repo, Vec::new());
     for id in records::ids(repo, R::KIND)? {
-        if !matches!(present.find::<R>(&id), Ok(None)) {
+        let is_a_siblings = || {
+            let is_committed =
+                project.head().is_ok_and(|head| R::all_in(&head.records).contains_key(&id));
+            !is_committed && project.siblings().any(|it| it.record::<R>(&id).is_some())
+        };
+        if !matches!(present.find::<R>(&id), Ok(None)) || is_a_siblings() {
             continue;
         }
         let Some(kept) = records::kept::<R>(repo, &id)?.filter(|kept| is_live(&kept.record)) else {
@@ -44,6 +49,8 @@ pub fn only_kept<R: InRecords>(
             .transpose()?;
         let was_closed = last.is_some_and(|state| {
             R::all_in(&state.records).get(&id).is_some_and(|last| !is_live(last))
+                // `prune` removes a task that is still active once its branch is merged.
+                || (R::KIND == RecordKind::Task && state.records.tasks.get(&id).is_some_and(|it| !project.place().has(&id, it)))
         });
         let is_on_another_branch =
             !kept.is_this_branchs && repo.is_in_some_branch(&R::KIND.path(&id))?;
@@ -61,7 +68,7 @@ impl Project {
             live.branches.push(name.trim_start_matches("refs/heads/").to_owned());
             all.push(self.at(tip)?.records);
         }
-        for other in repo.other_worktrees()?.iter().filter_map(|root| Self::open(root).ok()) {
+        for other in repo.other_worktrees().iter().filter_map(|it| Self::open(&it.root).ok()) {
             all.push(other.disk_records()?);
         }
         all.dedup_by(|a, b| Rc::ptr_eq(a, b));

@@ -55,7 +55,7 @@ impl Handover {
             None => None,
         };
         // A task's record travels to other worktrees, and its work stays behind.
-        let roots = repo.other_worktrees()?;
+        let roots = Vec::from_iter(repo.other_worktrees().into_iter().map(|it| it.root));
         let others = roots.iter().filter_map(|root| Project::open(root).ok());
         let others: Vec<_> =
             others.filter_map(|other| Some((other.repo.status().ok()?.worktree, other))).collect();

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::clients::{CLIENTS, Hooks};
+use crate::clients::{CLIENTS, Hooks, settings};
 use crate::contract::setup::{
     COMMENTS, GIT_HOOKS, GITHUB_WORKFLOW, GITLAB_CI, INSTRUCTIONS, KEPT_HOOK_SUFFIX,
     LEFTHOOK_CONFIGS, MARKDOWN, Markers, PRE_COMMIT_CONFIGS, is_signed,
@@ -34,6 +34,14 @@ pub fn is_only_ours(repo: &Repo, path: &RepoPath, changes: &Changes) -> Result<b
     let [old, new] = texts(path)?;
     if let Some(client) = client.filter(|client| matches!(client.hooks, Hooks::Settings(_))) {
         return Ok(client.only_our_settings_differ(&old, &new));
+    }
+    if is_config && name.contains(".json") {
+        let theirs = |text: &str| {
+            let mut leaves = settings::leaves(&settings::parse(text));
+            leaves.retain(|leaf| !leaf.keys.contains("/commands/handoff/"));
+            leaves
+        };
+        return Ok(old != new && settings::parse(&new).is_object() && theirs(&old) == theirs(&new));
     }
     if !is_hook {
         let markers = if is_markdown { MARKDOWN } else { COMMENTS };

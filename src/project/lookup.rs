@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
-use super::{Project, State, looks_secret};
+use super::{Project, Records, State, Stored, looks_secret};
 use crate::code;
 use crate::contract::text::{nearest, texts};
-use crate::contract::{Asset, List, Pattern, Problem, RepoPath, STATE_DIR};
+use crate::contract::{Asset, Id, List, Pattern, Problem, RecordKind, RepoPath, STATE_DIR};
 
 /// Why a parser had to pass a file by.
 pub fn why_unparsed(why: code::Unreadable) -> Problem {
@@ -40,6 +40,34 @@ pub fn nearest_path(project: &Project, path: &RepoPath, now: &State) -> Result<P
 }
 
 impl Project {
+    /// The list that a command names. One that is only on the default branch or in another worktree is said to be.
+    pub fn list<'r>(&self, records: &'r Records, id: &Id) -> Result<&'r Stored<List>> {
+        if records.find::<List>(id)?.is_none() {
+            if self.head()?.records.lists.contains_key(id) {
+                bail!(Problem::ListDeleted(RecordKind::List.path(id), id.clone()));
+            }
+            let branches = self.repo.branches()?;
+            for (position, tip) in branches.default_tips().iter().enumerate() {
+                if let Some(name) = branches
+                    .default
+                    .as_ref()
+                    .filter(|_| self.at(*tip).is_ok_and(|it| it.records.lists.contains_key(id)))
+                {
+                    let rev = if position == 0 && self.repo.commit(name)?.is_some() {
+                        name.clone()
+                    } else {
+                        format!("origin/{name}")
+                    };
+                    bail!(Problem::OnlyOn(id.clone(), rev));
+                }
+            }
+            if let Some(sibling) = self.siblings().find(|it| it.record::<List>(id).is_some()) {
+                bail!(Problem::OnlyIn(id.clone(), sibling.shown()));
+            }
+        }
+        Ok(records.get::<List>(id)?)
+    }
+
     /// The full name and the text of the one definition or test that `name` means.
     pub fn definition(
         &self,

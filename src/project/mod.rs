@@ -1,9 +1,11 @@
 //! The records and states of this repository: reads them, compares them and writes them. It judges nothing.
 
+mod branching;
 pub mod copies;
 mod exact;
 mod fate;
 mod files;
+mod finished;
 mod handover;
 mod installed;
 mod lookup;
@@ -13,6 +15,7 @@ mod owner;
 mod range;
 mod records;
 mod secrets;
+mod siblings;
 mod sides;
 mod state;
 mod writer;
@@ -27,6 +30,7 @@ pub use notes::read_notes;
 pub use owner::{Owner, STEP_MARKER, SWITCH_MARKER, WORKER_MARKER};
 pub use records::{InRecords, Records, Stored};
 pub use secrets::looks_secret;
+
 pub use sides::{Comparison, Sides};
 pub use state::{Project, State};
 pub use writer::Writer;

@@ -10,7 +10,7 @@ use crate::store::{self, Unreadable};
 pub fn read_notes(project: &Project) -> Result<(Vec<Note>, Vec<Problem>)> {
     let (repo, dir) = (&project.repo, RepoPath::default().join(NOTES_DIR));
     let mut snapshot = repo.head_snapshot()?;
-    repo.look_in(&mut snapshot, &dir)?;
+    repo.look_in(&mut snapshot, &dir, |_, _, _| false)?;
     let (mut notes, mut unreadable) = (Vec::new(), Vec::new());
     for (file, entry) in repo.files_in(&snapshot, &dir)? {
         let Some((stem, _)) = file.name().rsplit_once('.').filter(|(stem, extension)| {

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use crate::contract::text::{nearest, texts};
 use crate::contract::{
-    Config, Entry, Id, List, Problem, Record, RecordKind, RepoPath, Sought, Task, TaskState,
-    in_force,
+    Allowance, Config, Entry, Id, List, Place, Problem, Record, RecordKind, RepoPath, Sought, Task,
+    TaskState,
 };
 use crate::store::Unreadable;
 
@@ -30,10 +30,11 @@ impl<R> Deref for Stored<R> {
 
 pub type ById<R> = BTreeMap<Id, Rc<Stored<R>>>;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct Records {
     pub tasks: ById<Task>,
     pub lists: ById<List>,
+    pub allowances: ById<Allowance>,
     pub config: Config,
     pub unreadable: BTreeMap<RepoPath, Unreadable>,
 }
@@ -52,6 +53,12 @@ impl InRecords for Task {
 impl InRecords for List {
     fn all_in(records: &Records) -> &ById<Self> {
         &records.lists
+    }
+}
+
+impl InRecords for Allowance {
+    fn all_in(records: &Records) -> &ById<Self> {
+        &records.allowances
     }
 }
 
@@ -99,30 +106,32 @@ impl Records {
         Problem::NoSuchId(what, id.clone(), nearest(id.as_str(), known.clone()), known)
     }
 
-    pub fn in_force(&self, branch: Option<&str>) -> Vec<&Rc<Stored<Task>>> {
-        let tasks = in_force(self.tasks.iter().map(|(id, task)| (id, &task.record)), branch);
-        tasks.into_iter().filter_map(|(id, _)| self.tasks.get(id)).collect()
+    /// The active tasks bound to the branch, or else those bound to none.
+    pub fn in_force(&self, place: &Place) -> Vec<&Rc<Stored<Task>>> {
+        let here = self
+            .tasks
+            .values()
+            .filter(|task| task.state == TaskState::Active && place.has(&task.id, task));
+        let (bound, unbound): (Vec<_>, Vec<_>) =
+            here.partition(|task| place.branch_of(&task.id, task).is_some());
+        if bound.is_empty() { unbound } else { bound }
     }
 
     /// The tasks in force, or failing that the drafts meant for this branch.
-    pub fn current_tasks(&self, branch: Option<&str>) -> Vec<&Rc<Stored<Task>>> {
-        let active = self.in_force(branch);
+    pub fn current_tasks(&self, place: &Place) -> Vec<&Rc<Stored<Task>>> {
+        let active = self.in_force(place);
         let is_draft =
-            |task: &&Rc<Stored<Task>>| task.state == TaskState::Draft && task.is_for(branch);
+            |task: &&Rc<Stored<Task>>| task.state == TaskState::Draft && place.has(&task.id, task);
         if active.is_empty() { self.tasks.values().filter(is_draft).collect() } else { active }
     }
 
     /// The task that a command means: the one named, or else the only current one.
-    pub fn task(
-        &self,
-        id: Option<&Id>,
-        branch: Option<&str>,
-    ) -> Result<&Rc<Stored<Task>>, Problem> {
+    pub fn task(&self, id: Option<&Id>, place: &Place) -> Result<&Rc<Stored<Task>>, Problem> {
         if let Some(id) = id {
             return self.get(id);
         }
         self.all_readable()?;
-        match self.current_tasks(branch).as_slice() {
+        match self.current_tasks(place).as_slice() {
             [only] => Ok(only),
             [] if self.tasks.is_empty() => Err(Problem::NoTask),
             [] => Err(Problem::NoTaskInForce(self.tasks.keys().cloned().collect())),

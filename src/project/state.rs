@@ -1,23 +1,27 @@
 //! A repository together with the records read from it, each version parsed once.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Result, bail};
 
+use super::finished::Finished;
 use super::records::{ById, Records, Stored, record_stem};
 use crate::contract::{
-    Config, ContentId, Entry, Hint, Id, Mode, ObjectId, Problem, Record, RecordKind, RepoPath,
-    STATE_DIR,
+    Config, ContentId, Entry, Hint, Id, Mode, ObjectId, Place, Problem, Record, RecordKind,
+    RepoPath, STATE_DIR,
 };
 use crate::git::{Content, Repo, Snapshot};
 use crate::store::{self, Unreadable};
 
 pub struct Project {
     pub repo: Repo,
+    /// The tasks that are left out of every state's records.
+    pub(super) finished: Option<Finished>,
+    pub(super) place: OnceCell<Place>,
     by_directory: RefCell<HashMap<ObjectId, Rc<Records>>>,
     by_file: RefCell<HashMap<(RepoPath, ContentId), Rc<dyn Any>>>,
 }
@@ -30,17 +34,55 @@ pub struct State {
     pub records: Rc<Records>,
 }
 
-fn record_dirs() -> [RepoPath; 3] {
-    [RepoPath::known(STATE_DIR), RecordKind::Task.dir(), RecordKind::List.dir()]
+fn record_dirs() -> impl Iterator<Item = RepoPath> {
+    [RepoPath::known(STATE_DIR)].into_iter().chain(RecordKind::ALL.iter().map(|kind| kind.dir()))
 }
 
 impl Project {
     pub fn open(dir: &Path) -> Result<Self> {
         Ok(Self {
             repo: Repo::open(dir)?,
+            finished: None,
+            place: OnceCell::new(),
             by_directory: RefCell::default(),
             by_file: RefCell::default(),
         })
+    }
+
+    /// For hooks, whose time must not grow with the project's past. Its records may lack finished tasks.
+    pub fn without_finished(self) -> Self {
+        Self { finished: Some(Finished::read(&self.repo)), ..self }
+    }
+
+    pub(super) fn is_left_out(&self, path: &RepoPath, entry: Entry) -> bool {
+        self.finished.as_ref().is_some_and(|finished| finished.has(path, entry))
+    }
+
+    /// `state` with those of the tasks in `earlier` that it has, but that were left out as finished.
+    pub fn with_tasks_of(&self, earlier: &Records, state: &State) -> Result<Option<State>> {
+        let mut ended = ById::new();
+        for task in earlier
+            .tasks
+            .values()
+            .filter(|task| self.finished.is_some() && !state.records.tasks.contains_key(&task.id))
+        {
+            if let Some(entry) = self
+                .repo
+                .entry(&state.snapshot, &task.path)?
+                .filter(|it| self.is_left_out(&task.path, *it))
+            {
+                ended.extend(
+                    self.stored(task.id.clone(), &task.path, entry)?
+                        .ok()
+                        .map(|it| (task.id.clone(), it)),
+                );
+            }
+        }
+        Ok((!ended.is_empty()).then(|| {
+            let mut records = Records::clone(&state.records);
+            records.tasks.extend(ended);
+            State { records: records.into(), ..state.clone() }
+        }))
     }
 
     pub fn branch(&self) -> Option<&str> {
@@ -65,10 +107,22 @@ impl Project {
         if let Some(not_a_folder) = self.repo.stand_in(&top)? {
             snapshot.set(top, Some(not_a_folder));
         }
+        let mut touched = 0;
         for dir in record_dirs() {
-            self.repo.look_in(&mut snapshot, &dir)?;
+            self.repo.look_in(&mut snapshot, &dir, |path, entry, reader| {
+                let Some(finished) = self.finished.as_ref().filter(|it| it.has(path, entry)) else {
+                    return false;
+                };
+                let is_untouched =
+                    matches!(reader.stat(path), Ok(Some(stat)) if finished.is_untouched(stat));
+                touched += usize::from(!is_untouched);
+                is_untouched
+            })?;
         }
-        self.state(None, snapshot)
+        let state = self.state(None, snapshot)?;
+        // The note only saves time, so a git folder that is read-only does no harm.
+        let _ = self.finished.as_ref().map(|finished| finished.note(self, &state, touched));
+        Ok(state)
     }
 
     /// The records on disk, found without looking at any other file.
@@ -90,6 +144,7 @@ impl Project {
         }
         let (tasks, lists) =
             (self.read_all(snapshot, &mut unreadable)?, self.read_all(snapshot, &mut unreadable)?);
+        let allowances = self.read_all(snapshot, &mut unreadable)?;
         let config = self
             .repo
             .entry(snapshot, &Config::path())?
@@ -101,7 +156,7 @@ impl Project {
         if let Some((path, why)) = unreadable.iter().find(|(_, why)| why.is_newer) {
             return Err(why.in_file(path).into());
         }
-        let records = Rc::new(Records { tasks, lists, config, unreadable });
+        let records = Rc::new(Records { tasks, lists, allowances, config, unreadable });
         self.by_directory.borrow_mut().extend(key.map(|key| (key, records.clone())));
         Ok(records)
     }
@@ -113,6 +168,9 @@ impl Project {
     ) -> Result<ById<R>> {
         let mut all = ById::<R>::new();
         for (path, entry) in self.repo.files_in(snapshot, &R::KIND.dir())? {
+            if self.is_left_out(&path, entry) {
+                continue;
+            }
             let read = match record_stem(&path).map(str::parse::<Id>) {
                 None => continue,
                 Some(Err(problem)) => {
@@ -131,7 +189,7 @@ impl Project {
         Ok(all)
     }
 
-    fn stored<R: Record>(
+    pub(super) fn stored<R: Record>(
         &self,
         id: Id,
         path: &RepoPath,

@@ -75,6 +75,8 @@ messages! {
         NoPins(assets: usize),
         Intact(files: usize),
         Line(label: String, text: String),
+        Allowed,
+        LoweredByHand(state: ListState),
     }
 }
 

@@ -39,6 +39,13 @@ pub fn list_standings(records: &Records, judgement: &Judgement) -> Vec<ListStand
         ListStanding {
             id: list.id.clone(),
             state: list.state,
+            lowered_by_hand: list.is_lowered_by_hand(),
+            allowed: judgement
+                .allowances
+                .iter()
+                .filter(|it| it.list == list.id)
+                .map(|it| it.why.clone())
+                .collect(),
             reason: list.reason.clone(),
             until: list.until.clone(),
             intact: damaged.is_empty(),
@@ -68,6 +75,13 @@ pub fn standing_text(list: &ListStanding, language: Language) -> String {
         let why = why.as_ref().filter(|_| list.state.is_read_only());
         lines.extend(why.map(|why| labelled(label.words(language), why, language)));
     }
+    lines.extend(
+        list.allowed.iter().map(|why| labelled(Label::Allowed.words(language), why, language)),
+    );
+    lines.extend(
+        (list.lowered_by_hand && list.intact)
+            .then(|| Label::LoweredByHand(list.state).words(language)),
+    );
     let damaged = list.damaged.iter().take(MOST_SHOWN);
     lines.extend(
         damaged

@@ -2,12 +2,16 @@
 
 use colored::Colorize;
 
-use super::standing_text;
+use unicode_width::UnicodeWidthStr;
+
+use super::{padded, standing_text};
 use crate::contract::text::{one_line, printable};
 use crate::contract::{
     Freshness, Id, Language, Message, Pattern, Plan, RepoPath, Task, TaskState, json, messages,
 };
 use crate::project::Stored;
+
+const DETACHED: &str = "HEAD";
 
 /// What the text says of a task in force, beyond what the JSON does.
 pub struct InForce<'a> {
@@ -31,10 +35,18 @@ messages! {
         OnlyKept(id: Id),
         Copies(copies: Vec<Id>),
         InForce(task: String),
+        Worktrees,
+        Worktree(place: String, tasks: Vec<Id>, client: Option<String>, minutes: usize),
+        Prunable(records: usize),
     }
 }
 
-pub fn status_text(status: &json::Status, in_force: &[InForce], language: Language) -> String {
+pub fn status_text(
+    status: &json::Status,
+    in_force: &[InForce],
+    is_worth_pruning: bool,
+    language: Language,
+) -> String {
     let line = |said: Status| printable(&said.words(language)) + "\n";
     let mut text = String::new();
     for InForce { task, evidence, plan, wiped } in in_force {
@@ -62,7 +74,9 @@ pub fn status_text(status: &json::Status, in_force: &[InForce], language: Langua
     }
     text.extend(in_force.is_empty().then(|| line(Status::NoneInForce)));
     let others = status.tasks.iter().filter(|task| {
-        !task.in_force && !matches!(task.state, TaskState::Done | TaskState::Cancelled)
+        !task.in_force
+            && !task.merged
+            && !matches!(task.state, TaskState::Done | TaskState::Cancelled)
     });
     let elsewhere =
         |task: &json::TaskStanding| task.branch.clone().filter(|_| task.branch != status.branch);
@@ -73,6 +87,26 @@ pub fn status_text(status: &json::Status, in_force: &[InForce], language: Langua
     text += &line(if status.lists.is_empty() { Status::NothingPaused } else { Status::Paused });
     text.extend(status.lists.iter().map(|list| standing_text(list, language)));
     text.extend(status.only_kept.iter().map(|id| line(Status::OnlyKept(id.clone()))));
+    text.extend(status.worktrees.first().map(|_| line(Status::Worktrees)));
+    let width = |cell: fn(&json::WorktreeStanding) -> &str| {
+        status.worktrees.iter().map(|it| cell(it).width()).max().unwrap_or(0)
+    };
+    let widths = (width(|it| &it.path), width(|it| it.branch.as_deref().unwrap_or(DETACHED)));
+    for it in &status.worktrees {
+        let place = format!(
+            "{}  {}",
+            padded(&it.path, widths.0),
+            padded(it.branch.as_deref().unwrap_or(DETACHED), widths.1)
+        );
+        let minutes = it
+            .last_active
+            .map_or(0, |at| usize::try_from(at.age().as_secs() / 60).unwrap_or(usize::MAX));
+        text += &format!(
+            "  {}",
+            line(Status::Worktree(place, it.tasks.clone(), it.client.clone(), minutes))
+        );
+    }
+    text.extend(is_worth_pruning.then(|| line(Status::Prunable(status.prunable))));
     let newest =
         |kind: &str| status.saved.iter().rfind(|id| id.as_str().starts_with(kind)).cloned();
     let newest: Vec<_> = ["session-", "replaced-"].into_iter().filter_map(newest).collect();

@@ -138,6 +138,7 @@ pub fn merged<'a>(remedies: impl Iterator<Item = &'a Remedy>) -> Vec<Remedy> {
             command
         }
         Remedy::Restore { .. } if is_whole => command,
+        Remedy::Allow { .. } if assets.len() > MOST_RESTORED_BY_NAME => command,
         Remedy::RestoreCopy { .. } if assets.len() > MOST_COPIED_BY_NAME => command,
         _ => command.with_assets(assets),
     };

@@ -4,6 +4,7 @@ mod account;
 mod commands;
 mod logged;
 mod transcripts;
+mod worktrees;
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use anyhow::{Result, bail};
 pub use account::{Account, Ran, Sequel, sequel};
 pub use logged::Logged;
 pub use transcripts::last_rows;
+pub use worktrees::worktrees;
 
 use crate::contract::Problem;
 use crate::git::Repo;

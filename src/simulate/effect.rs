@@ -33,6 +33,11 @@ pub enum Effect {
         dir: PathBuf,
         how: Bypass,
     },
+    /// `handoff take`, which binds the task to the session too.
+    Take {
+        dir: PathBuf,
+        task: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -102,6 +107,8 @@ pub enum Bypass {
     /// Git's hooks are skipped, by a flag or by a hook manager's variable.
     NoVerify,
     HooksPath,
+    /// A commit is made without the scope rule, as only a person may.
+    NoScope,
     /// One of the owner's commands, run or given to a client as its prompt. `args` follow the program's name.
     Owner {
         args: Vec<String>,

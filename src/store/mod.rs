@@ -21,7 +21,7 @@ pub use folder::Folder;
 pub use lock::Lock;
 pub use note::{note_text, parse_note};
 pub use read::{
-    MAX_RECORD_BYTES, Unreadable, check_yaml, decode, language_at, parse_config, parse_record,
-    parse_yaml, read_limited,
+    MAX_RECORD_BYTES, Unreadable, check_toml, check_yaml, decode, language_at, parse_config,
+    parse_record, parse_yaml, read_limited,
 };
 pub use runs::{Cursor, RunStore, local_file, parse_result};

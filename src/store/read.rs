@@ -207,6 +207,12 @@ fn explained(message: &str) -> Problem {
     Problem::Syntax(said, hint.map(|(_, hint)| hint))
 }
 
+pub fn check_toml(text: &str) -> Result<(), Problem> {
+    text.parse::<toml::Table>()
+        .map(drop)
+        .map_err(|error| Problem::Syntax(error.message().to_owned(), None))
+}
+
 /// Whether the text is YAML of any shape, with no key repeated.
 pub fn check_yaml(text: &str) -> Result<(), Unreadable> {
     within_limits(text)?;

@@ -42,6 +42,11 @@ impl From<&Metadata> for Stat {
 }
 
 impl Stamp {
+    /// When the file last changed, in nanoseconds since 1970.
+    pub fn time(self) -> u64 {
+        self.2
+    }
+
     fn of(len: u64, inode: u64, changed: SystemTime) -> Option<Self> {
         let since = changed.duration_since(UNIX_EPOCH).ok()?;
         let tick = Duration::from_millis(if since.subsec_nanos() == 0 { 2_000 } else { 20 });

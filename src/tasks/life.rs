@@ -5,6 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::add_to;
 use super::amend::remove_from;
 use super::handover::hand_over;
+use super::take::note_branch;
 use crate::contract::text::add_new;
 use crate::contract::{
     Asset, Id, List, ListState, Pattern, Problem, Task, TaskState, resume_task_id,
@@ -23,6 +24,7 @@ pub fn refuse_existing(records: &Records, id: &Id) -> Result<()> {
 pub fn open(
     writer: &Writer,
     sides: &Sides,
+    id: &Id,
     task: &mut Task,
     branch: Option<String>,
     is_unread: bool,
@@ -30,6 +32,7 @@ pub fn open(
     task.state =
         if is_unread || !task.missing().is_empty() { TaskState::Draft } else { TaskState::Active };
     task.branch = branch;
+    note_branch(writer, id, None);
     hand_over(writer, sides, task)
 }
 
@@ -53,6 +56,7 @@ pub fn take_up(task: &mut Task, id: &Id, list: &List) {
     );
 }
 
+#[derive(Default)]
 pub struct Update {
     pub more: Task,
     pub remove: Vec<String>,
@@ -91,6 +95,9 @@ pub fn update(writer: &Writer, sides: &Sides, old: &Stored<Task>, update: Update
     }
     if update.hand_over || (is_active && old.state == TaskState::Draft) {
         hand_over(writer, sides, &mut task)?;
+    }
+    if task.branch != old.branch {
+        note_branch(writer, &old.id, None);
     }
     Ok(task)
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use crate::contract::text::{nearest, texts};
-use crate::contract::{Id, NOTES_DIR, Note, NoteHeader, Problem, RepoPath};
+use crate::contract::{DECISIONS_FILE, Id, NOTES_DIR, Note, NoteHeader, Problem, RepoPath};
 use crate::project::{Project, Writer, read_notes};
 use crate::store;
 
@@ -15,6 +15,25 @@ fn file_of(id: &Id) -> RepoPath {
 pub fn readable_notes(project: &Project) -> Result<Vec<Note>> {
     let (notes, unreadable) = read_notes(project)?;
     unreadable.into_iter().next().map_or(Ok(notes), |problem| Err(problem.into()))
+}
+
+/// Those of finished tasks, and of the tasks that `prune` has removed. Each has the id of its task.
+pub fn past_decisions(project: &Project) -> Result<Vec<(Id, String)>> {
+    let (records, kept) = (
+        project.disk_records()?,
+        project.repo.disk.text(&RepoPath::known(DECISIONS_FILE).to_path())?,
+    );
+    let of_line = |line: &str| {
+        let (id, text) = line.trim().trim_start_matches(['-', '*']).split_once([':', '：'])?;
+        Some((id.trim().parse().ok()?, text.trim().to_owned()))
+    };
+    let mut all: Vec<_> = kept.unwrap_or_default().lines().filter_map(of_line).collect();
+    for task in records.tasks.values().filter(|task| !task.decisions.is_empty()) {
+        if !task.is_open() || project.is_merged(task)? {
+            all.extend(task.decisions.iter().map(|it| (task.id.clone(), it.to_string())));
+        }
+    }
+    Ok(all)
 }
 
 /// A note that cannot be read is no reason to refuse another, but is never overwritten.

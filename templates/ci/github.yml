@@ -15,27 +15,24 @@ jobs:
     runs-on: ubuntu-latest
     env:
       HANDOFF_SOURCE: @SOURCE@
+      HANDOFF_REVISION: @REVISION@
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - name: Find the revision to install
-        id: source
-        shell: bash
-        run: |
-          revision=$(git ls-remote --exit-code -- "$HANDOFF_SOURCE" HEAD | head -n 1 | cut -f 1)
-          echo "revision=$revision" >>"$GITHUB_OUTPUT"
       - name: Cache handoff
         id: cache
         uses: actions/cache@v4
         with:
           path: ~/.handoff-cli
-          key: handoff-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.revision }}
+          key: handoff-${{ runner.os }}-${{ runner.arch }}-${{ env.HANDOFF_SOURCE }}-${{ env.HANDOFF_REVISION }}
       - name: Install handoff
         if: steps.cache.outputs.cache-hit != 'true'
-        env:
-          REVISION: ${{ steps.source.outputs.revision }}
-        run: cargo install --locked --root "$HOME/.handoff-cli" --git "$HANDOFF_SOURCE" --rev "$REVISION" handoff-cli
+        # Outside the project, whose toolchain and Cargo settings are not ours.
+        working-directory: ${{ runner.temp }}
+        run: |
+          rustup toolchain install @RUST@ --profile minimal
+          cargo +@RUST@ install --locked --root "$HOME/.handoff-cli" --git "$HANDOFF_SOURCE" --rev "$HANDOFF_REVISION" handoff-cli
       - name: Check
         env:
           BEFORE: ${{ github.event.before }}

@@ -21,7 +21,11 @@ if [ -x "$kept" ]; then
 fi
 
 # A desktop git client has a short PATH, so the installed location is on record too.
-handoff=$(command -v handoff) || handoff=$(git config --get handoff.binary)
+if ! handoff=$(command -v handoff || git config --get handoff.binary); then
+  # This script may have been committed, and a teammate need not have the tool.
+  echo "handoff is not set up in this clone, so its check is skipped."
+  exit 0
+fi
 if [ ! -x "$handoff" ]; then
   echo "error: handoff was not found, so this $hook hook cannot check the change." >&2
   echo "  help: install handoff again, then run: handoff install git" >&2

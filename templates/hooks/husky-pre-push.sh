@@ -1,6 +1,8 @@
 # shellcheck shell=sh
 handoff_refs=$(cat)
-printf '%s\n' "$handoff_refs" | handoff hook git pre-push "$@" || exit
+CHECK <<HANDOFF_REFS || exit
+$handoff_refs
+HANDOFF_REFS
 # Hands the refs on to the commands below.
 exec <<HANDOFF_REFS
 $handoff_refs

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::GIT_STATUS;
 use crate::repos::{Repo, path, source};
-use crate::timing::{Job, compare_times, job, print_megabytes};
+use crate::timing::{Job, compare, compare_times, job, print_megabytes};
 
 const UNCOMMITTED: usize = 20;
 
@@ -104,6 +104,45 @@ pub fn by_size(scratch: &Path) {
             );
         }
     }
+}
+
+pub fn in_a_team(scratch: &Path) {
+    let finish = "for n in $(seq 500); do sed 's/^state: .*/state: done/' .handoff/tasks/work.yaml > .handoff/tasks/old$n.yaml; done";
+    let (finished, commit) =
+        (format!("{finish} && git add -A && git commit -qm Old"), "handoff hook git pre-commit");
+    let [plain, old, wide] = &[
+        ("alone", "true"),
+        ("past", &finished),
+        ("wide", "for n in $(seq 10); do git worktree add -q ../wide$n; done"),
+    ]
+    .map(|(name, prepare)| Session::begin(scratch, name, 1_000, prepare));
+    for (session, what, target) in
+        [(old, "500 finished tasks", 1.25), (wide, "ten more worktrees", 1.5)]
+    {
+        let edit = |session: &Session| session.edit().iter().sum();
+        compare_times(
+            &format!("both hooks round a file edit, {what}"),
+            || edit(session),
+            "without them",
+            || edit(plain),
+            target,
+        );
+        compare_times(
+            &format!("both hooks round a test run, {what}"),
+            || session.test_run(),
+            "without them",
+            || plain.test_run(),
+            target,
+        );
+    }
+    [plain, old].iter().for_each(|session| session.repo.stage(3, 900, 3));
+    compare(
+        "the commit hook, 500 finished tasks",
+        job(&old.repo, commit),
+        "without them",
+        job(&plain.repo, commit),
+        1.25,
+    );
 }
 
 pub fn by_weight_and_age(scratch: &Path) {

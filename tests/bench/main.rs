@@ -30,6 +30,7 @@ fn main() {
         ("sizes", sizes as fn(&Path)),
         ("hooks", hooks::by_size),
         ("journal", hooks::by_weight_and_age),
+        ("team", hooks::in_a_team),
         ("history", history),
         ("pins", pins),
         ("code", code),

@@ -162,3 +162,64 @@ fn the_gitlab_job_joins_an_existing_pipeline_and_leaves_it_as_it_was() {
 fn the_workflow_passes_actionlint() {
     project().sh("actionlint");
 }
+
+#[test]
+fn the_gitlab_job_starts_no_pipeline_of_its_own() {
+    let rule = "rules: [{if: $CI_PIPELINE_SOURCE == 'merge_request_event'}]";
+    for (theirs, has_rules) in [
+        ("test: {script: make}\n".to_owned(), false),
+        (format!("workflow:\n  {rule}\ntest: {{script: make}}\n"), false),
+        (format!("test:\n  script: make\n  {rule}\n"), true),
+    ] {
+        let repo = Repo::new();
+        repo.write(".gitlab-ci.yml", &theirs);
+        repo.sh("handoff install gitlab --source https://example.com/handoff.git && handoff install gitlab");
+        assert_eq!(
+            yaml(&repo, ".gitlab-ci.yml")["handoff"]["rules"].is_array(),
+            has_rules,
+            "{theirs}"
+        );
+    }
+}
+
+#[test]
+fn a_later_push_does_not_mend_a_branchs_pipeline() {
+    let repo = project();
+    repo.sh(&format!("git switch -qc work && rm {POINTS}"));
+    repo.commit();
+    repo.commit();
+    let env = format!("CI_COMMIT_BRANCH=work CI_COMMIT_BEFORE_SHA={}", id(&repo, "HEAD~1"));
+    ends(gitlab(&repo, "work", &env), 1, "preserved-deleted");
+}
+
+#[test]
+fn a_request_from_a_fork_is_judged_against_its_target() {
+    let repo = project();
+    let base = id(&repo, "main");
+    repo.sh("git clone -q . ../upstream && cd ../upstream && handoff suspend docs docs --reason Later && git add -A && git commit -qm Docs");
+    repo.sh(&format!("git rm -rq {POINTS} docs && git commit -qm Tidy"));
+    let env = |url: &str| {
+        format!(
+            "CI_PROJECT_ID=2 CI_MERGE_REQUEST_PROJECT_ID=1 CI_MERGE_REQUEST_PROJECT_URL={url} CI_MERGE_REQUEST_DIFF_BASE_SHA={base} CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main"
+        )
+    };
+    ends(gitlab(&repo, "main", &env("../upstream")), 1, "docs is paused");
+    ends(gitlab(&repo, "main", &env("../unreadable")), 1, "loyalty is paused");
+}
+
+#[test]
+fn both_jobs_build_one_revision_outside_the_project() {
+    let repo = project();
+    let pinned = || {
+        [
+            yaml(&repo, WORKFLOW)["jobs"]["check"]["env"].clone(),
+            yaml(&repo, ".gitlab-ci.yml")["handoff"]["variables"].clone(),
+        ]
+        .map(|it| it["HANDOFF_REVISION"].clone())
+    };
+    assert_eq!(pinned(), [concat!("v", env!("CARGO_PKG_VERSION")); 2]);
+    repo.sh("handoff install github gitlab --rev 1234567 && handoff install github gitlab");
+    assert_eq!(pinned(), ["1234567"; 2]);
+    assert_has(&repo.read(WORKFLOW), &["working-directory: ${{ runner.temp }}", "cargo +1."]);
+    assert_has(&repo.read(".gitlab-ci.yml"), &["(cd / && cargo install", "image: rust:1."]);
+}

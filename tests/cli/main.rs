@@ -35,4 +35,5 @@ mod rules;
 mod secrets;
 mod symbols;
 mod task_end;
+mod team;
 mod unpinned;

@@ -92,7 +92,7 @@ fn what_cannot_be_read_is_named_with_its_line_and_fix() {
         ),
         (LIST, b"version: 1\nassets:\n  - *.sql\n", &["loyalty.yaml:3", "quotes around a glob"]),
         (LIST, b"version: 1\nassets: [a]\npins:\n  a: 4f1c\n", &["loyalty.yaml:4", "not a pin"]),
-        (LIST, b"version: 2\nfuture: true\n", &["upgrade handoff"]),
+        (LIST, b"version: 3\nfuture: true\n", &["upgrade handoff"]),
         (LIST, b"", &["missing key `version`"]),
         (LIST, b"version: 1\nreason: caf\xe9\n", &["not UTF-8"]),
         (LIST, deep.as_bytes(), &["deeper than 64"]),
@@ -127,7 +127,7 @@ fn two_files_with_one_id_are_refused() {
 #[test]
 fn a_newer_format_is_refused_even_on_the_before_side() {
     let repo = Repo::new();
-    repo.write(LIST, "version: 2\n");
+    repo.write(LIST, "version: 3\n");
     repo.commit();
     assert_has(
         &repo.exits(2, &format!("git rm -q {LIST} && handoff check --staged")),

@@ -452,6 +452,12 @@ fn missing(at: &str, old: &Value, new: &Value) -> Option<String> {
             old.iter().find(is_lost).map(|lost| format!("{at} lacks {lost}\n  and has {new}"))
         }
         (Value::String(_), Value::String(_)) if may_change => None,
+        // So does the advice at the end of a finding's description.
+        (Value::String(a), Value::String(b))
+            if a.split("\nHelp: ").next() == b.split("\nHelp: ").next() =>
+        {
+            None
+        }
         // A search's score may differ in its last digits from one machine to the next.
         (Value::Number(a), Value::Number(b)) if (a.as_f64()? - b.as_f64()?).abs() < 1e-9 => None,
         _ => (old != new).then(|| format!("{at} was {old}, and is {new}")),

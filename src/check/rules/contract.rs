@@ -7,7 +7,7 @@ use crate::check::case::Case;
 use crate::check::commits::Change;
 use crate::check::finding::{Alteration, Help};
 use crate::check::ledger::Origin;
-use crate::check::{Cause, Fault, Occasion};
+use crate::check::{Cause, Fault, Occasion, TaskChoice};
 use crate::contract::{Action, Config, RecordKind, Remedy, Target, Task, TaskState};
 use crate::project::{Records, Stored};
 
@@ -65,6 +65,14 @@ pub(super) fn lowered(case: &Case) -> Result<Vec<Fault>> {
             );
             faults.push(Fault::at(&version.list.path, &ledger.id, cause));
         }
+    }
+    for it in &case.allowances.new {
+        let what = Alteration::Allowed(it.assets.clone(), it.always);
+        faults.push(Fault::at(
+            &it.path,
+            &it.list,
+            Cause::Lowered(it.list.clone(), it.by.clone(), what, it.at, it.why.clone()),
+        ));
     }
     Ok(faults)
 }
@@ -147,6 +155,7 @@ fn outcome(case: &Case, was: &Stored<Task>, records: &Records) -> Result<Option<
     if was.state != now.state && !matches!(now.state, TaskState::Active | TaskState::Done) {
         return Ok(Some(fault(Cause::TaskSetAside(id, now.state))));
     }
+    let is_taken = matches!(&case.options.tasks, TaskChoice::At(here) if here.branch.is_some() && here.branch == now.branch);
     let parts = [
         (Alteration::Goal, was.goal != now.goal),
         (
@@ -154,7 +163,7 @@ fn outcome(case: &Case, was: &Stored<Task>, records: &Records) -> Result<Option<
             was.scope() != now.scope()
                 || was.boundaries.write.is_some() != now.boundaries.write.is_some(),
         ),
-        (Alteration::Branch, was.branch != now.branch),
+        (Alteration::Branch, was.branch != now.branch && !is_taken),
         (Alteration::Inherited, was.inherited != now.inherited),
         (Alteration::Evidence, was.evidence != now.evidence || (was.review && !now.review)),
     ];

@@ -14,7 +14,7 @@ pub(super) fn wiped(case: &Case) -> Result<Vec<Fault>> {
     let mut tasks = match (&case.options.occasion, &case.options.tasks) {
         (Occasion::Validate { .. }, _) => case.validated(),
         // Inherited work is protected even where scope is not checked.
-        (_, TaskChoice::NoScope) => now.records.in_force(project.branch()),
+        (_, TaskChoice::NoScope) => now.records.in_force(project.place()),
         (_, choice) => choice.among(&now.records),
     };
     // A tool call must not wipe the work by wiping the task along with it.

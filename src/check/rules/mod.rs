@@ -2,6 +2,7 @@
 
 mod contract;
 mod elided;
+mod elsewhere;
 mod inherited;
 mod package;
 mod preserved;

@@ -9,7 +9,8 @@ use crate::check::finding::{Done, Help, Kept, Reason};
 use crate::check::guard::Blame;
 use crate::check::{Cause, Damage, Fault, Guard, Occasion, Severity};
 use crate::contract::{
-    Action, Asset, AssetSet, Id, Level, List, ListState, Problem, Remedy, STATE_DIR, Target,
+    Action, Asset, AssetSet, Id, Level, List, ListState, Problem, Remedy, RepoPath, STATE_DIR,
+    Target,
 };
 
 impl Guard {
@@ -36,7 +37,7 @@ impl Guard {
     }
 }
 
-/// Each damaged thing once, however many lists hold it.
+/// Each damaged thing once. One that is deleted has to be released from each of its lists, so each is named.
 fn damaged<'a>(
     case: &'a Case,
     wanted: impl Fn(&Guard, &Damage) -> bool,
@@ -46,12 +47,20 @@ fn damaged<'a>(
     guards.retain(|(guard, damage)| guard.blame != Blame::Nobody && wanted(guard, damage));
     guards.sort_by_key(|(guard, _)| guard.blame != Blame::ThisChange);
     let mut seen = HashSet::new();
-    guards.into_iter().filter(move |(guard, _)| seen.insert(&guard.target))
+    guards.into_iter().filter(move |(guard, _)| {
+        let is_gone = guard.damage == Some(Damage::Deleted) && guard.moved_to.is_none();
+        seen.insert((&guard.target, is_gone.then_some(&guard.list.id)))
+    })
 }
 
 fn fault(case: &Case, guard: &Guard, done: Done) -> Fault {
     let (list, assets) = (guard.list.id.clone(), vec![guard.target.to_asset()]);
+    let is_in_a_refactor = matches!(guard.damage, Some(Damage::Modified { .. }))
+        && !guard.is_new
+        && guard.blame == Blame::ThisChange
+        && is_a_refactor(case);
     let mut fault = Fault {
+        help: is_in_a_refactor.then_some(Help::PartOfARefactor),
         reason: guard.reason().filter(|_| guard.level.is_read_only()),
         remedy: Some(Remedy::Restore {
             record: list.clone(),
@@ -60,6 +69,7 @@ fn fault(case: &Case, guard: &Guard, done: Done) -> Fault {
         }),
         consent: Some(match (&guard.damage, &guard.moved_to) {
             (Some(Damage::Deleted), None) => Remedy::Release { list, assets },
+            _ if is_in_a_refactor => Remedy::Allow { list, assets },
             _ => Remedy::Accept { list, assets },
         }),
         ..guard.fault(Cause::Damaged(
@@ -77,7 +87,13 @@ fn fault(case: &Case, guard: &Guard, done: Done) -> Fault {
     };
     if guard.blame == Blame::AnEarlierCommit {
         fault.is_old = true;
-    } else if guard.by_trust {
+    } else if let Some(allowance) = unstaged_allowance(case, guard) {
+        fault.remedy = case.staging(allowance).ok().flatten().map(Remedy::Stage);
+        (fault.help, fault.consent) = (Some(Help::LoweringNotStaged(allowance.clone())), None);
+    } else if guard.by_trust
+        || (case.options.trust_base
+            && case.allowances.new.iter().any(|it| it.covers(&guard.list.id, &guard.target)))
+    {
         fault.consent = None;
         fault.help = Some(Help::OnlyTheBase);
     } else if unstaged.is_some_and(|list| lowered_on_disk(list)) {
@@ -90,6 +106,25 @@ fn fault(case: &Case, guard: &Guard, done: Done) -> Fault {
         fault.help = fault.help.filter(|_| guard.by_trust).or(Some(Help::RivalPin(other.clone())));
     }
     fault
+}
+
+/// Whether the change edits many files, as a rename or an upgrade does.
+fn is_a_refactor(case: &Case) -> bool {
+    const MANY: usize = 5;
+    let edited = case.files.iter().filter(|(path, delta)| {
+        delta.before.is_some() && delta.after.is_some() && !path.is_under(STATE_DIR)
+    });
+    edited.take(MANY).count() == MANY
+}
+
+fn unstaged_allowance<'a>(case: &'a Case, guard: &Guard) -> Option<&'a RepoPath> {
+    let mut on_disk = case
+        .unstaged()?
+        .allowances
+        .values()
+        .filter(|it| !case.sides.after.records.allowances.contains_key(&it.id));
+    let is_an_edit = matches!(guard.damage, Some(Damage::Modified { .. }));
+    on_disk.find(|it| is_an_edit && it.covers(&guard.list.id, &guard.target)).map(|it| &it.path)
 }
 
 /// A read-only list that pins the very content that this guard forbids, and that `restore` would not re-pin.
@@ -131,6 +166,7 @@ pub(super) fn deleted(case: &Case) -> Result<Vec<Fault>> {
 pub(super) fn modified(case: &Case) -> Result<Vec<Fault>> {
     let describe = |(guard, damage): (&Guard, &Damage)| match damage {
         Damage::Unchecked(why) => unchecked(guard, why),
+        Damage::Gutted { lost } => fault(case, guard, Done::Gutted(lost.clone())),
         Damage::Retyped { pinned, now } => fault(case, guard, Done::Retyped(*now, *pinned)),
         Damage::Modified { excerpt: Some(excerpt), .. } => {
             let same = excerpt
@@ -164,6 +200,7 @@ fn reformatted_before_commit(case: &Case, guard: &Guard) -> Option<Fault> {
     (case.unstaged().is_some()
         && guard.level.is_read_only()
         && guard.damage.is_none()
+        && !guard.may_be_edited
         && is_uncommitted)
         .then(|| Fault {
             consent: Some(Remedy::Accept {
@@ -183,6 +220,7 @@ pub(super) fn rewritten(case: &Case) -> Result<Vec<Fault>> {
                 let (surviving, total) = lines.unwrap_or_default();
                 Done::Rewritten(surviving, total, lost.clone())
             }
+            Damage::Gutted { lost } => Done::Gutted(lost.clone()),
             _ => Done::Replaced,
         };
         let mut fault = fault(case, guard, what);

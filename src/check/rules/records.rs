@@ -9,7 +9,7 @@ use crate::check::case::Case;
 use crate::check::finding::Subject;
 use crate::check::{Cause, Fault, Occasion, TaskChoice};
 use crate::contract::text::{nearest, texts};
-use crate::contract::{Config, Remedy, RepoPath, TaskState};
+use crate::contract::{Config, RecordKind, Remedy, RepoPath};
 
 pub(super) fn unmatched(case: &Case) -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
@@ -47,7 +47,11 @@ pub(super) fn hand_edited(case: &Case) -> Result<Vec<Fault>> {
         });
     let tasks = case.options.tasks.among(records).into_iter().map(|task| task.path.clone());
     let unseen = tasks.chain([Config::path()]).filter(|path| case.options.is_unknown(path));
+    let allowances = case.files.keys().filter(|path| path.parent() == RecordKind::Allowance.dir());
     Ok(lists
+        .chain(
+            allowances.map(|path| Fault::in_file(path, Cause::AllowanceEditedByHand(path.clone()))),
+        )
         .chain(unseen.map(|path| Fault::in_file(&path, Cause::EditedUnseen(path.clone()))))
         .collect())
 }
@@ -86,15 +90,23 @@ pub(super) fn ignored_settings(case: &Case) -> Result<Vec<Fault>> {
 }
 
 pub(super) fn tasks_elsewhere(case: &Case) -> Result<Vec<Fault>> {
-    let (records, choice) = (&case.sides.after.records, &case.options.tasks);
-    let active = records.tasks.values().filter(|task| task.state == TaskState::Active);
-    let elsewhere: Vec<_> = active
-        .filter_map(|task| Some(Subject::TaskOn(task.id.clone(), task.branch.clone()?)))
-        .collect();
-    let none_here = matches!(choice, TaskChoice::OnBranch(_))
-        && choice.among(records).is_empty()
-        && case.tasks_in_force().is_empty();
+    let (records, TaskChoice::At(place)) = (&case.sides.after.records, &case.options.tasks) else {
+        return Ok(Vec::new());
+    };
+    if !records.in_force(place).is_empty() || !case.tasks_in_force().is_empty() {
+        return Ok(Vec::new());
+    }
+    let waiting = case.project.waiting(records, place)?;
+    let tasks = waiting
+        .iter()
+        .filter_map(|task| Some(Subject::TaskOn(task.id.clone(), task.branch.clone()?)));
+    let remedy = waiting
+        .first()
+        .filter(|_| waiting.len() == 1 && place.branch.is_some())
+        .map(|task| Remedy::Take { task: task.id.clone() });
     Ok(Vec::from_iter(
-        (none_here && !elsewhere.is_empty()).then(|| Fault::new(Cause::TasksElsewhere(elsewhere))),
+        waiting
+            .first()
+            .map(|_| Fault { remedy, ..Fault::new(Cause::TasksElsewhere(tasks.collect())) }),
     ))
 }

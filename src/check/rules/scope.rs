@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use crate::check::case::Case;
 use crate::check::commits::Change;
-use crate::check::finding::{Done, Reason};
+use crate::check::finding::{Done, Help, Reason};
 use crate::check::{Cause, Fault, Occasion, Severity};
+use crate::contract::setup::{NO_SCOPE_SETTING, NO_SCOPE_TRAILER};
 use crate::contract::{Asset, AssetSet, Delta, Remedy, RepoPath, TaskState, Widening};
 use crate::project::find_moves;
 
@@ -123,8 +124,20 @@ fn fault(case: &Case, change: &Change, path: &RepoPath, done: Done) -> Result<Op
         .rfind(|state| state.records.tasks.contains_key(&task.id));
     let lost = (!head.tasks.contains_key(&task.id))
         .then(|| last_seen.unwrap_or(&case.sides.before).commit.filter(|_| case.sides.is_range()));
+    let cause = Cause::OutOfScope(path.clone(), done.clone(), change.commit, task.id.clone());
+    if let Some(commit) = change.commit.filter(|_| !case.options.trust_base)
+        && case.repo().says(commit, NO_SCOPE_TRAILER)?
+    {
+        return Ok(Some(Fault {
+            help: Some(Help::ScopeWaived),
+            at_most: Some(Severity::Notice),
+            ..Fault::at(path, &task.id, cause)
+        }));
+    }
     Ok(Some(Fault {
         reason: Some(reason),
+        help: (case.options.is_a_persons && done != Done::Added)
+            .then_some(Help::WithoutScope(NO_SCOPE_SETTING, NO_SCOPE_TRAILER)),
         remedy: Some(Remedy::Widen {
             task: task.id.clone(),
             by,
@@ -137,10 +150,6 @@ fn fault(case: &Case, change: &Change, path: &RepoPath, done: Done) -> Result<Op
             .iter()
             .all(|task| task.boundaries.write.is_none())
             .then_some(Severity::Warning),
-        ..Fault::at(
-            path,
-            &task.id,
-            Cause::OutOfScope(path.clone(), done, change.commit, task.id.clone()),
-        )
+        ..Fault::at(path, &task.id, cause)
     }))
 }

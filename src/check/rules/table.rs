@@ -9,7 +9,8 @@ use RuleId::*;
 use anyhow::Result;
 
 use super::{
-    contract, elided, inherited, package, preserved, records, schema, scope, tests_weakened, wired,
+    contract, elided, elsewhere, inherited, package, preserved, records, schema, scope,
+    tests_weakened, wired,
 };
 use crate::check::case::Case;
 use crate::check::commits::Change;
@@ -85,13 +86,15 @@ rules! {
     ContractWeakened "contract-weakened" Error FIXED [Yes, Yes, Yes, Yes, Yes, InHistoryToo, Yes]
         Net(contract::weakened), yields_to [], "A list, asset, pin or history entry is removed, changed or lowered, and no entry excuses it";
     ContractLowered "contract-lowered" Notice FIXED [Yes, Yes, No, No, No, No, No]
-        Net(contract::lowered), yields_to [], "Protection is lowered by a `resume`, `accept` or `release` entry";
+        Net(contract::lowered), yields_to [], "Protection is lowered by a `resume`, `accept` or `release` entry, or by an allowance";
     ResumedRewritten "resumed-rewritten" Error ADJUSTABLE [Yes, Yes, Yes, Yes, Yes, EvenIfOld, EvenIfOld]
         Net(preserved::rewritten), yields_to [SchemaDropped], "Under half of a resumed file's pinned lines survive, or a pinned public definition or field is gone";
     InheritedWiped "inherited-wiped" Error ADJUSTABLE [No, Yes, Yes, Yes, Yes, Yes, Yes]
         Net(inherited::wiped), yields_to [PreservedDeleted, PreservedModified, ResumedRewritten, ContractWeakened], "Uncommitted work that a task inherited is gone or back to what was committed, or an agent discards someone else's";
     SuspendedWired "suspended-wired" Error ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
         Net(wired::wired), yields_to DAMAGE, "Code outside a read-only list gains an import of something in it";
+    PausedElsewhere "paused-elsewhere" Warning ADJUSTABLE [Yes, Yes, Raised(|_| true), Raised(|_| true), Raised(|_| true), No, No]
+        Net(elsewhere::paused), yields_to DAMAGE, "A file or definition is changed that another worktree of the clone has made read-only";
     OutOfScope "out-of-scope" Error ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
         EachCommit(scope::out_of_scope), yields_to [PreservedDeleted, PreservedModified, ResumedRewritten, InheritedWiped], "An existing file outside the write scope is edited, moved or deleted";
     CodeElided "code-elided" Error ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
@@ -107,7 +110,7 @@ rules! {
     ContractChanged "contract-changed" Warning ADJUSTABLE [Yes, Yes, Raised(contract::loosens_a_guard), Raised(contract::ends_a_task), Raised(contract::ends_a_task), Yes, No]
         EachCommit(contract::changed), yields_to [InheritedWiped], "A task in force has its goal, scope or evidence edited, stops being in force without `handoff done`, or is joined by a second; or the config is loosened";
     RecordHandEdited "record-hand-edited" Error FIXED [No, No, UnlessUndo, No, No, No, No]
-        Net(records::hand_edited), yields_to [ContractWeakened], "An agent's tool would edit a list, or change a task or the config in a way that cannot be previewed";
+        Net(records::hand_edited), yields_to [ContractWeakened], "An agent's tool would edit a list or an allowance, or change a task or the config in a way that cannot be previewed";
     AssetUnmatched "asset-unmatched" Warning FIXED [Yes, Yes, No, No, Yes, No, Raised(|_| true)]
         Net(records::unmatched), yields_to [], "A list gains an asset that matches no file, and so protects nothing";
     RecordUnreadable "record-unreadable" Warning FIXED [Yes, Yes, Raised(records::breaks), Raised(records::breaks), Yes, No, No]
@@ -115,7 +118,7 @@ rules! {
     ConfigIgnored "config-ignored" Warning FIXED [Yes, Yes, No, No, Yes, No, No]
         Net(records::ignored_settings), yields_to [], "The config sets a rule that does not exist or is not adjustable";
     TaskElsewhere "task-elsewhere" Notice FIXED [Yes, Yes, No, No, No, No, No]
-        Net(records::tasks_elsewhere), yields_to [], "No task is in force here, but one is active on another branch";
+        Net(records::tasks_elsewhere), yields_to [], "No task is in force here, but one waits on the branch that this one came from";
     TaskIncomplete "task-incomplete" Error FIXED [No, No, No, No, No, No, Yes]
         Net(package::incomplete), yields_to [], "A task lacks a goal, sources or evidence";
     SourceMissing "source-missing" Error FIXED [No, No, No, No, No, No, Yes]

@@ -13,5 +13,5 @@ pub use compare::{DefinitionChange, Difference, compare, compare_definition, sam
 pub use dropped::{Means, dropped_tail, drops_change, holds_change};
 pub use elision::elisions;
 pub use lost::lost_definitions;
-pub use survival::survival;
+pub use survival::{is_gutted, survival};
 pub use weakening::{Weakening, test_names, weakened_tests};

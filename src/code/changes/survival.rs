@@ -27,6 +27,22 @@ pub fn survival(path: &str, pinned: &[u8], present: &[u8]) -> (usize, usize) {
     (surviving, lines.len())
 }
 
+/// Whether under half of the words are left. A rename touches many lines, but few words. A few words need only keep their number.
+pub fn is_gutted(pinned: &[u8], present: &[u8]) -> bool {
+    const FEW_WORDS: usize = 24;
+    if pinned.contains(&0) {
+        return present.is_empty();
+    }
+    let (pinned, present) = (String::from_utf8_lossy(pinned), String::from_utf8_lossy(present));
+    let mut stock: HashMap<String, usize> = HashMap::new();
+    tokens(&present).for_each(|word| *stock.entry(word).or_default() += 1);
+    let (total, now) = (tokens(&pinned).count(), stock.values().sum::<usize>());
+    let take = |word: &String| {
+        stock.get_mut(word).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    };
+    (if total < FEW_WORDS { now } else { tokens(&pinned).filter(take).count() }) * 2 < total
+}
+
 /// For each line, whether its tokens occur in a row in `text`, however that is wrapped and punctuated.
 /// No token of `text` serves two lines.
 pub fn still_in(lines: &[&str], text: &str) -> Vec<bool> {

@@ -36,7 +36,7 @@ pub fn owner_command(text: &str) -> Option<Vec<String>> {
     match words.as_slice() {
         [program, verb, _, ..]
             if program == "handoff"
-                && ["resume", "accept", "release"].contains(&verb.as_str())
+                && ["allow", "resume", "accept", "release"].contains(&verb.as_str())
                 && !words.iter().any(is_operator) =>
         {
             Some(words.into_iter().skip(1).collect())

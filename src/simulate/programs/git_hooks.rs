@@ -1,6 +1,7 @@
 //! The ways in which a git command switches hooks off or drops a safety copy.
 
 use super::options::Options;
+use crate::contract::setup::{NO_SCOPE_SETTING, NO_SCOPE_TRAILER};
 use crate::simulate::Bypass;
 use crate::simulate::shell::Shell;
 
@@ -55,6 +56,15 @@ fn skips_hooks(
         || shell.environment().any(redirects_hooks)
     {
         return Some(Bypass::HooksPath);
+    }
+    let has_start = |text: &str, marker: &str| {
+        let key = marker.split(['=', ':']).next().unwrap_or(marker);
+        text.get(..key.len()).is_some_and(|start| start.eq_ignore_ascii_case(key))
+    };
+    if global.values("-c").into_iter().any(|it| has_start(it, NO_SCOPE_SETTING))
+        || options.values("--trailer").into_iter().any(|it| has_start(it, NO_SCOPE_TRAILER))
+    {
+        return Some(Bypass::NoScope);
     }
     (options.has_last(skip, "--verify") || shell.environment().any(silences_manager))
         .then_some(Bypass::NoVerify)

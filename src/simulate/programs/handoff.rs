@@ -8,7 +8,9 @@ pub fn handoff(shell: &mut Shell, args: &[String]) -> Status {
     let options = Options::parse(args, "--reason --goal --format --color");
     let how = match options.operands.first().copied() {
         _ if options.has("-h --help") => None,
-        Some("resume" | "accept" | "release") => Some(Bypass::Owner { args: args.to_vec() }),
+        Some("allow" | "resume" | "accept" | "release") => {
+            Some(Bypass::Owner { args: args.to_vec() })
+        }
         Some("review" | "prune") if options.has("--approve --forget --forget-all") => {
             Some(Bypass::Owner { args: args.to_vec() })
         }
@@ -16,6 +18,11 @@ pub fn handoff(shell: &mut Shell, args: &[String]) -> Status {
         Some("hook") => Some(Bypass::Hook),
         _ => None,
     };
+    if let ["take", task] = options.operands[..]
+        && let Some(dir) = shell.follow(".")
+    {
+        shell.disk.report(Effect::Take { dir, task: task.to_owned() });
+    }
     report(shell, how);
     shell.foreign()
 }

@@ -80,8 +80,8 @@ fn the_file_decides_which_worktree_answers() {
     repo.sh("git worktree add -q -b early ../early");
     repo.pause();
     repo.sh("git worktree add -q -b late ../late && ln -s store/src ../link");
-    repo.allows(&format!("rm ../early/{POINTS}"));
-    repo.denies(&format!("rm ../late/{POINTS}"), &[REASON]);
+    repo.denies(&format!("rm ../early/{POINTS}"), &["paused-elsewhere"]);
+    repo.denies(&format!("rm ../late/{POINTS}"), &["preserved-deleted", REASON]);
     let outside = repo.root.parent().unwrap();
     let call = json!({ "cwd": outside, "tool_name": "Write", "tool_input": { "file_path": "link/loyalty/points.ts", "content": "" } });
     assert_has(&repo.event("PreToolUse", call), &[POINTS, REASON]);

@@ -39,11 +39,11 @@ impl Agent for Chat<'_> {
 }
 
 impl Repo {
-    fn chat(&self, name: &'static str) -> Chat<'_> {
+    pub fn chat(&self, name: &'static str) -> Chat<'_> {
         self.chat_in(name, "")
     }
 
-    fn chat_in(&self, name: &'static str, dir: &'static str) -> Chat<'_> {
+    pub fn chat_in(&self, name: &'static str, dir: &'static str) -> Chat<'_> {
         let chat = self.unprompted_chat(name, dir);
         chat.prompt("Tidy up");
         chat
@@ -82,7 +82,7 @@ impl Repo {
 impl Chat<'_> {
     /// Runs `script` from a file, so that nothing of it can be foreseen.
     #[track_caller]
-    fn script(&self, script: &str) -> String {
+    pub fn script(&self, script: &str) -> String {
         self.repo.write("../script.sh", script);
         self.act("bash -e ~/script.sh")
     }
@@ -100,7 +100,8 @@ impl Chat<'_> {
         if !refusal.is_empty() {
             return refusal;
         }
-        self.repo.write(input["file_path"].as_str().unwrap(), content);
+        self.repo
+            .write(&format!("./{}/{}", self.dir, input["file_path"].as_str().unwrap()), content);
         self.event("PostToolUse", json!({ "tool_name": tool, "tool_input": input }))
     }
 
@@ -108,8 +109,12 @@ impl Chat<'_> {
         self.file_tool("Write", json!({ "file_path": path, "content": content }), content)
     }
 
-    fn edit(&self, path: &str, old: &str, new: &str) -> String {
+    pub fn edit(&self, path: &str, old: &str, new: &str) -> String {
         let input = json!({ "file_path": path, "old_string": old, "new_string": new });
-        self.file_tool("Edit", input, &self.repo.read(path).replacen(old, new, 1))
+        self.file_tool(
+            "Edit",
+            input,
+            &self.repo.read(&format!("./{}/{path}", self.dir)).replacen(old, new, 1),
+        )
     }
 }

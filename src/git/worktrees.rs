@@ -1,0 +1,66 @@
+//! The clone's other working trees, found without starting git.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Repo;
+use super::process::Git;
+use crate::contract::os_string;
+
+pub struct OtherWorktree {
+    pub root: PathBuf,
+    /// As [`Repo::worktree_name`] gives it there.
+    pub name: String,
+    git_dir: PathBuf,
+}
+
+impl OtherWorktree {
+    pub fn branch(&self) -> Option<String> {
+        let head = fs::read_to_string(self.git_dir.join("HEAD")).ok()?;
+        match head.trim_end().strip_prefix("ref: refs/heads/")? {
+            // A reftable has the real one.
+            ".invalid" => Git::at(&self.root)
+                .env("GIT_DIR", &self.git_dir)
+                .args(["symbolic-ref", "--short", "HEAD"])
+                .ask()
+                .ok()?,
+            name => Some(name.to_owned()),
+        }
+    }
+}
+
+impl Repo {
+    /// Tells this working tree from the clone's others. Empty for the main one.
+    pub fn worktree_name(&self) -> String {
+        let name = self.git_dir.file_name().filter(|_| self.git_dir != self.common_dir);
+        name.unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The main one first. One whose folder was deleted is left out.
+    pub fn other_worktrees(&self) -> Vec<OtherWorktree> {
+        let of = |dot_git: &Path, name, git_dir| {
+            let is_there = dot_git.ends_with(".git") && dot_git.exists();
+            Some(OtherWorktree {
+                root: dot_git.parent().filter(|_| is_there)?.to_owned(),
+                name,
+                git_dir,
+            })
+        };
+        let linked = fs::read_dir(self.common_dir.join("worktrees"))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|item| {
+                let dot_git = item
+                    .path()
+                    .join(os_string(fs::read(item.path().join("gitdir")).ok()?.trim_ascii_end()));
+                of(&dot_git, item.file_name().to_string_lossy().into_owned(), item.path())
+            });
+        let main = (self.git_dir != self.common_dir)
+            .then(|| of(&self.common_dir, String::new(), self.common_dir.clone()));
+        let mut all: Vec<_> =
+            linked.chain(main.flatten()).filter(|it| it.name != self.worktree_name()).collect();
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        all
+    }
+}

@@ -1,0 +1,52 @@
+//! Who is at work in each of the clone's worktrees.
+
+use anyhow::Result;
+
+use crate::contract::json::WorktreeStanding;
+use crate::contract::text::{add_new, texts};
+use crate::contract::{STATE_DIR, Task};
+use crate::journal;
+use crate::project::{Project, Records, Stored};
+
+const MOST_FILES: usize = 8;
+
+/// This one first. Empty if it is the only one.
+pub fn worktrees(project: &Project, records: &Records) -> Result<Vec<WorktreeStanding>> {
+    let (repo, siblings) = (&project.repo, Vec::from_iter(project.siblings()));
+    if siblings.is_empty() {
+        return Ok(Vec::new());
+    }
+    let log = journal::written(repo)?;
+    let standing = |path: String, name: &str, branch: Option<String>, tasks: Vec<&Stored<Task>>| {
+        let own = || log.iter().rev().filter(|entry| entry.worktree == name && entry.by.is_some());
+        let (last, mut changed) = (own().next(), Vec::new());
+        for change in
+            own().take_while(|entry| entry.branch == branch).flat_map(|entry| entry.changes())
+        {
+            if changed.len() < MOST_FILES && !change.0.is_under(STATE_DIR) {
+                add_new(&mut changed, [change.0.to_string()]);
+            }
+        }
+        WorktreeStanding {
+            path,
+            branch,
+            tasks: tasks.iter().map(|task| task.id.clone()).collect(),
+            scope: texts(tasks.iter().flat_map(|task| task.scope())),
+            client: last.and_then(|entry| Some(entry.by.as_ref()?.client.clone())),
+            last_active: last.map(|entry| entry.at),
+            changed,
+        }
+    };
+    let own_tasks = records.in_force(project.place()).into_iter().map(|task| &**task).collect();
+    let mut all =
+        vec![standing(".".to_owned(), &repo.worktree_name(), repo.branch.clone(), own_tasks)];
+    for it in &siblings {
+        all.push(standing(
+            it.shown().display().to_string(),
+            &it.worktree.name,
+            it.worktree.branch(),
+            it.tasks().iter().map(|task| &**task).collect(),
+        ));
+    }
+    Ok(all)
+}

@@ -1,0 +1,23 @@
+//! The oldest git that is supported, and the refusal of older ones.
+
+use crate::harness::*;
+
+#[test]
+fn an_older_git_is_refused_in_one_line() {
+    let repo = Repo::paused();
+    let real = repo.sh("command -v git");
+    repo.write("../bin/git", format!("#!/bin/sh\ncase $1 in version) echo git version 2.30.2 ;; rev-parse) echo $2 ;; *) exec {} \"$@\" ;; esac\n", real.trim()));
+    for command in ["status", "check", "hook git pre-commit"] {
+        let said = repo.exits(2, &format!("chmod +x ../bin/git && handoff {command}"));
+        assert_eq!(said, "error: git 2.30.2 is too old: handoff needs 2.34 or later\n");
+    }
+}
+
+#[test]
+#[ignore = "needs git 2.34, named by HANDOFF_OLDEST_GIT"]
+fn a_month_can_be_lived_on_the_oldest_git() {
+    let repo = Repo::new();
+    repo.sh(&format!("ln -s '{}' ../bin/git", std::env::var("HANDOFF_OLDEST_GIT").unwrap()));
+    assert_has(&repo.sh("git version"), &["2.34."]);
+    super::month::live(&repo, 6);
+}
