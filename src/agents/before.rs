@@ -151,13 +151,8 @@ impl Announced<'_> {
         let own_task = watch.session.task.clone();
         let errors = |preview: &Preview, discarded| errors(preview, discarded, own_task.clone());
         let mut denied = errors(&preview, BTreeSet::new())?;
-        // Inherited work may have moved to a file that the tool does not name.
-        let is_inherited =
-            |path| preview.now.records.tasks.values().any(|it| it.inherited.contains_key(path));
-        if call.is_file_tool
-            && !denied.is_empty()
-            && preview.foresight.edits.keys().any(is_inherited)
-        {
+        // What seems lost may have moved to a file that the tool does not name.
+        if call.is_file_tool && !denied.is_empty() {
             preview = Preview::of_tree(project, &watch.look(None)?, effects)?;
             denied = errors(&preview, BTreeSet::new())?;
         }

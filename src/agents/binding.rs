@@ -12,7 +12,7 @@ impl Watch<'_> {
     pub fn bind(&mut self, id: &Id) -> Result<()> {
         let (project, records) = (self.project, self.project.disk_records()?);
         if records.tasks.get(id).is_some_and(|task| {
-            task.is_open() && task.branch.is_some() && task.branch == project.repo.branch
+            task.is_open() && task.branch.as_ref().is_some_and(|own| project.place().is_called(own))
         }) {
             self.session.task = Some(id.clone());
             // The command could not, where a sandbox keeps it out of the git folder.
@@ -32,6 +32,9 @@ pub(super) fn offer(project: &Project, records: &Records, own: Option<&Id>) -> R
         return Ok(Vec::from_iter(must_choose.then_some(Told::SeveralTasks(in_force))));
     }
     let mut waiting: Vec<_> = project.waiting(records, place)?.into_iter().cloned().collect();
+    for task in records.tasks.values() {
+        waiting.extend(project.is_stranded(task)?.then(|| task.clone()));
+    }
     // A task that was never committed did not come with a new worktree.
     if let Some(main) = project.siblings().next().filter(|it| it.worktree.name.is_empty()) {
         for task in main

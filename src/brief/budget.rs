@@ -18,7 +18,7 @@ fn in_session(brief: &mut Brief, cut: impl FnOnce(&mut Session) -> bool) -> bool
 }
 
 /// In the order in which they are given room.
-const CUTS: [Cut; 27] = [
+const CUTS: [Cut; 28] = [
     |brief, most| {
         in_session(brief, |it| it.first_request.keep(most) | it.latest_request.keep(most))
     },
@@ -48,6 +48,7 @@ const CUTS: [Cut; 27] = [
     |brief, most| brief.remaining.keep(most) | brief.blocked.keep(most),
     |brief, most| in_session(brief, |it| it.plan.keep(most)),
     |brief, most| in_session(brief, |it| it.failure.as_mut().is_some_and(|it| it.error.keep(most))),
+    |brief, most| any(brief.boundaries.lists.iter_mut().map(|list| list.needs.keep(most))),
     |brief, most| brief.repository.review_findings.keep(most),
     |brief, most| brief.evidence.keep(most),
     |brief, most| brief.repository.steps_left.keep(most) | brief.repository.lost_sources.keep(most),

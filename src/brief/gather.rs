@@ -62,6 +62,7 @@ pub fn boundaries(task: Option<&Task>, records: &Records) -> Boundaries {
         folders: folders(&list.assets),
         existing: Default::default(),
         allowed: Vec::new(),
+        needs: Items::default(),
         is_terse: false,
     });
     let lists = Boundaries { lists: lists.collect(), ..Boundaries::default() };
@@ -116,6 +117,7 @@ pub fn gather(
             || list.pins.keys().any(|path| task.sources.iter().any(|source| source.covers(path)))
         {
             listed.existing = slice::of_pins(project, list, now)?;
+            listed.needs = project.needs_since_pause(list, now)?.into_iter().collect();
             outlined.extend(list.pins.keys());
         }
     }

@@ -9,7 +9,7 @@ use crate::code::{self, Definition, Kind, Outline, Resolver};
 use crate::contract::json::{Items, Source};
 use crate::contract::text::add_new;
 use crate::contract::{Asset, AssetSet, List, Pattern, RepoPath, Target, Task};
-use crate::project::{Files, Project, State};
+use crate::project::{Files, Project, State, Stored};
 
 const MOST_OUTLINED_SOURCES: usize = 8;
 const MOST_SIGNATURES: usize = 8;
@@ -81,7 +81,12 @@ pub(super) fn of_sources(
 }
 
 /// The types, fields, signatures and columns that resumed work has to keep.
-pub(super) fn of_pins(project: &Project, list: &List, now: &State) -> Result<Items<Source>> {
+pub(super) fn of_pins(
+    project: &Project,
+    list: &Stored<List>,
+    now: &State,
+) -> Result<Items<Source>> {
+    let has_allowance = now.records.allowances.values().any(|it| it.list == list.id);
     let (repo, listed, mut sources) =
         (&project.repo, AssetSet::new(&list.assets), Items::default());
     let is_worth_reading = |path: &str| {
@@ -90,8 +95,10 @@ pub(super) fn of_pins(project: &Project, list: &List, now: &State) -> Result<Ite
     };
     let pins = list.pins.iter().filter(|(path, _)| is_worth_reading(path.as_str()));
     for (path, pin) in pins.take(MOST_OUTLINED_PINS) {
-        let present = || repo.file_bytes(repo.entry(&now.snapshot, path)?);
-        let bytes = repo.file_bytes(Some(*pin))?.map_or_else(present, |bytes| Ok(Some(bytes)))?;
+        // An allowed rename is newer than the pin.
+        let present = repo.entry(&now.snapshot, path)?;
+        let bytes = repo.file_bytes(Some(*pin).filter(|_| !has_allowance || present.is_none()))?;
+        let bytes = bytes.map_or_else(|| repo.file_bytes(present), |bytes| Ok(Some(bytes)))?;
         let Some(bytes) = bytes else { continue };
         let is_kept = |name: &str| {
             let holds_it = |asset: &Asset| {

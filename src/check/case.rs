@@ -15,7 +15,7 @@ use super::{
 use crate::code;
 use crate::contract::{Asset, Config, Entry, Id, Problem, RepoPath, Staging, Task};
 use crate::git::{Changes, Repo};
-use crate::project::{Comparison, Files, Project, Records, Sides, Stored, why_unparsed};
+use crate::project::{Comparison, Project, Records, Sides, Stored, why_unparsed};
 
 pub(super) struct Case<'a> {
     pub project: &'a Project,
@@ -118,10 +118,6 @@ impl<'a> Case<'a> {
             }
         }
         Ok(common.unwrap_or_default())
-    }
-
-    pub fn after_files(&self) -> Files<'_> {
-        Files::new(&self.project.repo, &self.sides.after.snapshot)
     }
 
     /// A notice, if a rule has to pass the file by. Nothing is known to be wrong, so it never blocks.

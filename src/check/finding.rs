@@ -135,6 +135,7 @@ messages! {
         TailDropped(path: RepoPath, first: usize, last: usize, lost: Vec<String>),
         AllowanceEditedByHand(path: RepoPath),
         PausedElsewhere(target: Target, done: Done, list: Id, worktree: std::path::PathBuf),
+        Broken(path: RepoPath, name: Option<String>, by: Target, kept: Kept),
     }
 }
 
@@ -197,6 +198,8 @@ messages! {
         WithoutScope(setting: &'static str, trailer: &'static str),
         ScopeWaived,
         PartOfARefactor,
+        AllowanceSpent,
+        RenamedDefinition(list: Id, file: RepoPath),
     }
 }
 

@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use super::case::Case;
 use super::ledger::{Ledger, Origin, Resolved, Version};
-use super::{Damage, Leeway};
+use super::{Damage, Leeway, Occasion};
 use crate::contract::text::add_new;
 use crate::contract::{Delta, Entry, Level, List, ObjectId, RepoPath, Target};
 use crate::git::Changes;
-use crate::project::{Comparison, Stored, definition_moved_to, find_moves};
+use crate::project::{Stored, definition_moved_to, find_moves};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
@@ -63,8 +63,13 @@ impl Case<'_> {
         let (level, pin) = (resolved.hold.level, resolved.hold.pin);
         let seen = match (target.file(), target.file().and_then(|file| net.get(file))) {
             (_, Some(delta)) => *delta,
-            // A simulated edit is not asked about files that it leaves alone, and has not looked at them.
-            (Some(file), None) if !matches!(self.sides.kind, Comparison::ToolCall { .. }) => {
+            // An agent is not asked about files that it leaves alone, and its hook may not have looked at them.
+            (Some(file), None)
+                if !matches!(
+                    self.options.occasion,
+                    Occasion::ToolCall { .. } | Occasion::Stop { .. }
+                ) =>
+            {
                 let entry = repo.entry(&self.sides.after.snapshot, file)?;
                 Delta { before: entry, after: entry }
             }

@@ -75,10 +75,13 @@ impl<'a> Allowances<'a> {
             let is_on_the_base = sides.tip().is_some_and(|tip| has(tip, it));
             let is_brought = !is_on_the_base && !committed.first().is_some_and(|old| has(old, it));
             let is_on_its_branch = || match (&it.branch, sides.is_range()) {
-                (None, _) => anyhow::Ok(false),
-                (_, true) => Ok(!is_on_the_base),
+                (own, true) => anyhow::Ok(own.is_some() && !is_on_the_base),
+                // One that was given on a trunk follows the work to a new branch.
                 (own, false) => {
-                    Ok(*own == project.repo.branch && project.landed_in(&it.path)?.is_none())
+                    let (names, branches) = (project.repo.branch_names(), project.repo.branches()?);
+                    let is_here =
+                        own.as_ref().map_or(branches.default.is_some(), |own| names.contains(own));
+                    Ok(is_here && project.landed_in(&it.path)?.is_none())
                 }
             };
             let is_open = if trust_base {
@@ -94,6 +97,14 @@ impl<'a> Allowances<'a> {
         }
         committed.extend(sides.incoming.iter().chain(sides.tip()).filter(|_| has_any).cloned());
         Ok(Self { project, committed, open, new })
+    }
+
+    /// Whether one that is no longer open had covered the target.
+    pub fn had_covered(&self, list: &Id, target: &Target) -> bool {
+        self.committed
+            .iter()
+            .flat_map(|state| state.records.allowances.values())
+            .any(|it| it.covers(list, target))
     }
 
     /// Also holds files as `state` has them, before any other.
@@ -139,11 +150,32 @@ impl<'a> Allowances<'a> {
                 {
                     fair.push(Leeway { pin: landed, source: state.commit, ..own })
                 }
+                // What is committed has been damaged since, so the file is held as it was before that.
+                _ if fair.is_empty() && is_allowed && is_same_pin() && landed != Some(pin) => {
+                    fair.push(self.last_fair(state, target, own)?);
+                }
                 _ if fair.is_empty() => fair.push(own),
                 _ => {}
             }
         }
         let landed = fair.iter().find(|it| it.pin != pin);
         Ok(fair.iter().find(|it| Some(it.pin) == present).or(landed).copied().unwrap_or(own))
+    }
+
+    fn last_fair(&self, state: &State, target: &Target, own: Leeway) -> Result<Leeway> {
+        const MOST_STEPS_BACK: usize = 8;
+        let (repo, Some((tip, file))) = (&self.project.repo, state.commit.zip(target.file()))
+        else {
+            return Ok(own);
+        };
+        for commit in repo.changes_to(tip, file, MOST_STEPS_BACK)? {
+            let then = repo.entry(&repo.snapshot(commit)?, file)?;
+            if let Some(pin) = then
+                && !assess_edit(repo, target, own.pin, then)?.is_some_and(|it| it.is_certain())
+            {
+                return Ok(Leeway { pin, source: Some(commit).filter(|_| pin != own.pin), ..own });
+            }
+        }
+        Ok(own)
     }
 }

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! restore/  schema/                 putting a definition back; tables and columns
-//! changes/                          what differs between two versions of a file
+//! changes/  uses/                   what differs between two versions of a file; what it offers and uses
 //! source/                           a file read in its language
 //! languages/                        one folder and one description for each language
 //! definitions/  imports/  layout/   the same for every language, given its description
@@ -23,6 +23,7 @@ mod schema;
 mod source;
 mod syntax;
 mod text;
+mod uses;
 
 #[cfg(test)]
 mod tests;
@@ -33,12 +34,18 @@ pub use changes::{
 };
 pub use definitions::{Definition, Kind};
 pub use imports::{Import, Project};
-pub use languages::{import_hints, is_code, is_test_path, language_name};
-pub use restore::restore_definition;
+pub use languages::{
+    import_hints, is_code, is_generated, is_style_sheet, is_test_path, language_name, module_name,
+};
+pub use restore::{restore_definition, restore_needed};
 pub use schema::{
-    SchemaItem, SchemaLoss, SchemaRebuild, is_snapshot as is_schema_snapshot, may_hold_schema,
-    schema_created, schema_emptied, schema_lost, schema_rebuilt, schema_tables,
+    SchemaItem, SchemaLoss, SchemaRebuild, forward_twins, is_snapshot as is_schema_snapshot,
+    may_hold_schema, schema_created, schema_emptied, schema_lost, schema_rebuilt, schema_tables,
 };
 pub use source::{Outline, Resolver, imports, outline, unreadable};
 pub use syntax::{MAX_SOURCE_BYTES, Unreadable};
-pub use text::is_named_for;
+pub use text::{added_lines, is_compound, is_named_for, mentions};
+pub use uses::{
+    End, Facts, Link, Offer, declared_packages, family, is_manifest, lost_words, offered_words,
+    words,
+};

@@ -105,5 +105,8 @@ messages! {
         CommitFirst(ids: Vec<Id>),
         AfterPrune(has_decisions: bool),
         AlreadyPinned(assets: Vec<Asset>),
+        TakenBack(assets: Vec<Asset>, path: RepoPath),
+        NotGuardable(asset: Asset),
+        NotParsed(endings: Vec<String>),
     }
 }

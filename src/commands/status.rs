@@ -49,7 +49,13 @@ impl Args {
                 evidence,
             }
         });
-        let lists = list_standings(records, &judgement);
+        let mut lists = list_standings(records, &judgement);
+        for standing in &mut lists {
+            standing.needs = records
+                .lists
+                .get(&standing.id)
+                .map_or(Ok(Vec::new()), |list| project.needs_since_pause(list, &sides.after))?;
+        }
         let mut only_kept = copies::only_kept(project, records, List::is_live)?;
         only_kept.retain(|id| lists.iter().all(|list| list.id != *id));
         only_kept.extend(copies::only_kept(project, records, Task::is_open)?);

@@ -1,17 +1,22 @@
 //! `handoff suspend`.
 
-use anyhow::Result;
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
 
 use super::said::Said;
 use super::{Console, Exit, not_blank, questions};
 use crate::check::judge_protection;
-use crate::code::is_test_path;
+use crate::code::{self, SchemaItem, is_test_path};
 use crate::contract::text::{add_new, texts};
-use crate::contract::{Asset, Id, ListState, Message, Remedy, STATE_DIR, SchemaName};
-use crate::preserve::{
-    Suspended, Suspension, named_for, relatives, schema_of, select, suspend, typed_assets,
+use crate::contract::{
+    Asset, AssetSet, Id, ListState, Message, Problem, Remedy, RepoPath, STATE_DIR, SchemaName,
 };
-use crate::project::{Project, State, Writer};
+use crate::preserve::{
+    Discovery, Relation, Suspended, Suspension, discover, note_additions, relatives, schema_of,
+    select, suspend, take_back, typed_assets,
+};
+use crate::project::{Files, Project, State, Writer};
 
 const MOST_SHOWN: usize = 40;
 
@@ -36,6 +41,9 @@ pub struct Args {
     /// Also take the files, definitions, tests, tables and columns named for this word
     #[arg(long = "match", value_name = "WORD")]
     words: Vec<String>,
+    /// Leave this out of what --match takes; without --match, take back an asset that is not yet committed
+    #[arg(long, value_name = "ASSET")]
+    exclude: Vec<String>,
     /// What has to happen before it goes on
     #[arg(long, value_name = "TEXT")]
     until: Option<String>,
@@ -63,6 +71,11 @@ impl Args {
     pub fn run(mut self, console: &Console) -> Result<Exit> {
         let (project, id) = (&console.project()?, &self.id);
         let mut assets = typed_assets(project, &self.assets)?;
+        let (excluded, mut listed) = (typed_assets(project, &self.exclude)?, Vec::new());
+        if !excluded.is_empty() && self.words.is_empty() {
+            ensure!(assets.is_empty() && !self.dry_run, Problem::ExcludeAlone);
+            return take_back_from(console, project, id, &excluded);
+        }
         // A person is asked before the lock is taken, so that nobody waits on their answer.
         if !self.words.is_empty() || self.dry_run {
             let now = project.working()?.after;
@@ -71,7 +84,9 @@ impl Args {
                 *asset = select(project, asset, &now)?.0;
             }
             for word in &self.words {
-                let (mut found, unread) = named_for(project, word, &now)?;
+                let Discovery { taken: mut found, listed: more, unread } =
+                    discover(project, word, &now, &AssetSet::new(&excluded))?;
+                listed.extend(more);
                 unread.into_iter().for_each(|why| console.warn(why));
                 if console.can_ask() && !self.dry_run {
                     found = questions::untick(console, found)?;
@@ -82,6 +97,7 @@ impl Args {
         if self.dry_run {
             console.tell(Said::WouldList(id.clone()));
             assets.iter().for_each(|asset| console.say(format!("  {asset}")));
+            offer(console, project, id, listed, &AssetSet::new(&assets));
             return Ok(Exit::Passed);
         }
         if self.reason.is_none()
@@ -108,6 +124,13 @@ impl Args {
         };
         let suspended = suspend(&writer, &sides, &judgement, id, wish)?;
         let path = writer.save(&sides.after.records, id, &suspended.list)?;
+        note_additions(
+            &writer,
+            id,
+            sides.after.records.lists.get(id).map(|it| &it.record),
+            &suspended.taken,
+            console.owner().is_ok(),
+        );
         console.close(writer);
 
         let Suspended { list, taken, newly_pinned, .. } = &suspended;
@@ -122,13 +145,19 @@ impl Args {
             tell_indented(console, Said::More(taken.len() - most));
         }
         if self.words.is_empty() {
-            warn_of_unknown_schema(console, project, taken)?;
+            warn_of_unknown_schema(console, project, taken, &sides.after)?;
         }
         if !newly_pinned.is_empty() {
             tell_of_schema_and_wiring(console, project, &suspended)?;
-            if self.words.is_empty() {
-                offer_relatives(console, project, id, &suspended, &sides.after)?;
-            }
+            warn_of_unparsed(console, newly_pinned);
+            listed.extend(relatives(project, id, list, &suspended.importers, &sides.after)?);
+            offer(
+                console,
+                project,
+                id,
+                listed,
+                &AssetSet::new(list.assets.iter().chain(&excluded)),
+            );
             let mut uncommitted = Vec::new();
             for file in newly_pinned {
                 let committed = project.repo.entry(&sides.before.snapshot, file)?;
@@ -148,13 +177,39 @@ fn tell_indented(console: &Console, said: Said) {
 }
 
 /// Not refused, since the schema may be kept outside this repository.
-fn warn_of_unknown_schema(console: &Console, project: &Project, taken: &[Asset]) -> Result<()> {
+fn warn_of_unknown_schema(
+    console: &Console,
+    project: &Project,
+    taken: &[Asset],
+    now: &State,
+) -> Result<()> {
     for asset in taken {
         let Asset::Schema(name) = asset else { continue };
         let word = name.column.as_ref().unwrap_or(&name.table);
         let mentioning = project.repo.files_mentioning(std::slice::from_ref(word))?;
         if mentioning.iter().all(|file| file.is_under(STATE_DIR)) {
             console.warn(Said::NeverMentioned(word.clone(), asset.clone()));
+            continue;
+        }
+        let (files, item) = (
+            Files::new(&project.repo, &now.snapshot),
+            SchemaItem { table: name.table.clone(), column: name.column.clone() },
+        );
+        let creates_it = |file: &RepoPath| {
+            code::may_hold_schema(file.as_str())
+                && code::schema_created(file.as_str(), files.text(file).as_bytes())
+                    .iter()
+                    .any(|it| it.same(&item))
+        };
+        // Django's table is not spelt out in its migration.
+        let model = project.repo.files_mentioning(&[name
+            .table
+            .rsplit('_')
+            .next()
+            .unwrap_or_default()
+            .to_owned()])?;
+        if !mentioning.iter().chain(&model).any(creates_it) {
+            console.warn(Said::NotGuardable(asset.clone()));
         }
     }
     Ok(())
@@ -178,25 +233,65 @@ fn tell_of_schema_and_wiring(console: &Console, project: &Project, done: &Suspen
     Ok(())
 }
 
+/// Says once which of the pinned files are in a language that is not parsed.
+fn warn_of_unparsed(console: &Console, pinned: &[RepoPath]) {
+    let is_unparsed = |file: &&RepoPath| {
+        code::is_code(file.as_str())
+            && code::language_name(file.as_str()).is_none()
+            && !code::is_style_sheet(file.as_str())
+    };
+    let endings: BTreeSet<_> = pinned
+        .iter()
+        .filter(is_unparsed)
+        .filter_map(|file| Some(format!(".{}", file.name().split_once('.')?.1)))
+        .collect();
+    if !endings.is_empty() {
+        console.tell(Said::NotParsed(endings.into_iter().collect()));
+    }
+}
+
 /// Names what was left off the list, with the command that adds it.
-fn offer_relatives(
+fn offer(
     console: &Console,
     project: &Project,
     id: &Id,
-    done: &Suspended,
-    now: &State,
-) -> Result<()> {
-    let left_off = relatives(project, id, &done.list, &done.importers, now)?;
-    if left_off.is_empty() {
-        return Ok(());
-    }
-    console.tell(Said::LeftOff);
+    left_off: Vec<(Asset, Relation)>,
+    settled: &AssetSet,
+) {
     let mut assets = Vec::new();
-    for (path, why) in left_off.iter().take(MOST_SHOWN) {
-        console.say(format!("  {path} ({})", why.words(console.language())));
-        assets.push(Asset::file(path));
+    for (asset, why) in
+        left_off.into_iter().filter(|(asset, _)| !settled.covers(&asset.to_target()))
+    {
+        if assets.is_empty() {
+            console.tell(Said::LeftOff);
+        }
+        if assets.len() < MOST_SHOWN && !assets.contains(&asset) {
+            console.say(format!("  {asset} ({})", why.words(console.language())));
+            assets.push(asset);
+        }
     }
-    let remedy = Remedy::Suspend { list: id.clone(), assets, stage: None };
-    tell_indented(console, Said::ToAddThem(remedy.command(&project.repo.cwd)));
-    Ok(())
+    if !assets.is_empty() {
+        tell_indented(
+            console,
+            Said::ToAddThem(
+                Remedy::Suspend { list: id.clone(), assets, stage: None }
+                    .command(&project.repo.cwd),
+            ),
+        );
+    }
+}
+
+fn take_back_from(console: &Console, project: &Project, id: &Id, assets: &[Asset]) -> Result<Exit> {
+    let (writer, sides) = (Writer::begin(project)?, project.working()?);
+    let list = take_back(
+        &writer,
+        &sides,
+        project.list(&sides.after.records, id)?,
+        assets,
+        console.owner().ok(),
+    )?;
+    let path = writer.save(&sides.after.records, id, &list)?;
+    console.close(writer);
+    console.tell(Said::TakenBack(assets.to_vec(), path));
+    Ok(Exit::Passed)
 }

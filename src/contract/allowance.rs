@@ -19,7 +19,7 @@ pub struct Allowance {
     pub by: String,
     pub at: Moment,
     pub why: String,
-    /// The branch where it was given, unless that was the default one. It covers each commit there until it lands.
+    /// The branch where it was given, unless that was a trunk. It covers each commit there until it lands.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
     /// It is not spent by landing.

@@ -68,6 +68,16 @@ pub struct Status {
     pub prunable: usize,
 }
 
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Need {
+    pub what: String,
+    pub by: String,
+    /// If not, it has another signature or version.
+    pub gone: bool,
+    /// The commit that paused the list.
+    pub since: String,
+}
+
 #[derive(Debug, Clone, Serialize)]
 pub struct WorktreeStanding {
     pub path: String,
@@ -99,6 +109,8 @@ pub struct ListStanding {
     pub state: ListState,
     /// No entry in its history accounts for its state.
     pub lowered_by_hand: bool,
+    /// What its code needs from outside, and that has gone or changed since the pause.
+    pub needs: Vec<Need>,
     /// The reason of each allowance that is open here.
     pub allowed: Vec<String>,
     pub reason: Option<String>,
@@ -417,6 +429,9 @@ pub struct Listed {
     /// The reason of each allowance that is open here, and the assets that it names.
     #[serde(default)]
     pub allowed: Vec<(String, Vec<String>)>,
+    /// For a resumed list, what its code needs that has gone or changed since the pause.
+    #[serde(default)]
+    pub needs: Items<Need>,
     /// Only its name fits.
     pub is_terse: bool,
 }

@@ -113,6 +113,7 @@ messages! {
         InheritedNotHere(path: RepoPath),
         NotStaged(path: RepoPath),
         PinnedNotHere(path: RepoPath),
+        EditedSinceAllowed(path: RepoPath, list: Id),
         CommittedContentUsed(path: RepoPath),
         NotPutBack(target: Target, blob: ObjectId),
         NothingToResume(list: Id),
@@ -203,6 +204,8 @@ messages! {
         NoBranchToTakeOn(task: Id),
         TakingNotNoted,
         WouldNotBeToml(cause: Box<Problem>),
+        NotJustAdded(asset: Asset, list: Id),
+        ExcludeAlone,
     }
 }
 

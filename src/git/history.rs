@@ -127,6 +127,31 @@ impl Repo {
         Ok(list.ask()?.unwrap_or_default().lines().filter_map(|line| line.parse().ok()).collect())
     }
 
+    /// The commits of HEAD, less merges and those that `since` has, that touched `path`. Each comes with its author, the earliest first.
+    pub fn authors_of(
+        &self,
+        path: &RepoPath,
+        since: Option<ObjectId>,
+    ) -> Result<Vec<(ObjectId, String)>> {
+        let log = self.git(&[
+            "log",
+            "--no-show-signature",
+            "--no-merges",
+            "--reverse",
+            "--format=%H %aE",
+            "HEAD",
+        ]);
+        let log = log
+            .args(since.map(|since| format!("^{since}")))
+            .args(["--".into(), path.to_path()])
+            .ask()?;
+        let read = |line: &str| {
+            line.split_once(' ')
+                .and_then(|(id, author)| Some((id.parse().ok()?, author.to_owned())))
+        };
+        Ok(log.unwrap_or_default().lines().filter_map(read).collect())
+    }
+
     /// Like [`Repo::before_last_change`], in all the history of HEAD.
     pub fn before_last_change_here(&self, path: &RepoPath) -> Result<Option<ObjectId>> {
         self.head.map_or(Ok(None), |head| self.before_last_change(head, None, path))

@@ -2,9 +2,12 @@
 
 use anyhow::{Result, bail};
 
-use super::Repo;
 use super::process::{failed, nul_separated, nul_terminated};
+use super::{Repo, Snapshot};
 use crate::contract::RepoPath;
+use crate::contract::text::add_new;
+
+const MOST_UNCOMMITTED: usize = 2_000;
 
 fn paths(output: &[u8]) -> Vec<RepoPath> {
     let mut paths: Vec<_> = nul_separated(output)
@@ -54,6 +57,36 @@ impl Repo {
             Some(0 | 1) => Ok(paths(&output.stdout)),
             _ => bail!(failed(&output)),
         }
+    }
+
+    /// The files of `snapshot` that may hold this whole word. It is the working tree that is searched, unless it is another commit's.
+    pub fn files_with_word(&self, snapshot: &Snapshot, word: &str) -> Result<Vec<RepoPath>> {
+        let other = snapshot
+            .tree
+            .filter(|tree| self.head_snapshot().is_ok_and(|head| head.tree != Some(*tree)));
+        let grep = self.git(&[
+            "-c",
+            "submodule.recurse=false",
+            "grep",
+            "--no-color",
+            "-lzIwF",
+            "-e",
+            word,
+        ]);
+        let output = grep.args(other.map(|tree| tree.to_string())).start()?.output()?;
+        if !matches!(output.status.code(), Some(0 | 1)) {
+            bail!(failed(&output));
+        }
+        let prefix = other.map_or(0, |tree| tree.to_string().len() + 1);
+        let mut found: Vec<_> = nul_separated(&output.stdout)
+            .filter_map(|name| name.get(prefix..))
+            .map(RepoPath::from_git)
+            .collect();
+        add_new(
+            &mut found,
+            snapshot.overlay().map(|(path, _)| path.clone()).take(MOST_UNCOMMITTED),
+        );
+        Ok(found)
     }
 
     /// Those of `candidates` that `git add -A` would pass over.

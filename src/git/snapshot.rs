@@ -1,7 +1,7 @@
 //! One state of all files: a commit, the index, the working tree or an edit not yet made.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
@@ -116,6 +116,19 @@ impl Repo {
         }
         lay_over(&mut files, snapshot.overlay_under(dir).filter(|(path, _)| path.parent() == *dir));
         Ok(files)
+    }
+
+    /// The folders directly in `dir`.
+    pub fn folders_in(&self, snapshot: &Snapshot, dir: &RepoPath) -> Result<BTreeSet<RepoPath>> {
+        let tree = self.tree(self.subtree(snapshot, dir)?)?;
+        let committed =
+            tree.iter().filter(|(_, node)| node.is_dir()).map(|(name, _)| child(dir, name));
+        let below = |(path, _): (&RepoPath, _)| {
+            Some(dir.join(
+                path.as_str()[dir.as_str().len()..].trim_start_matches('/').split_once('/')?.0,
+            ))
+        };
+        Ok(committed.chain(snapshot.overlay_under(dir).filter_map(below)).collect())
     }
 
     /// The file at `path`, or all files below it.

@@ -94,5 +94,9 @@ pub fn opening(line: &str) -> Option<(&str, Option<&str>)> {
     );
     // Only Chinese shows where a bare command ends.
     let command = found.get(1).or(found.get(2).filter(|_| !line.is_ascii()))?.as_str().trim();
-    is_check(command).then_some((command, Some(rest).filter(|rest| has_words(rest))))
+    static NOT_TO_BE_RUN: Cue = cue!(
+        r"(?i)\b(broken|skip it|ignore it|do not run|don['’]t run|flaky|hangs)\b|不要[运運跑]|跳[过過]|已[坏壞]"
+    );
+    (is_check(command) && !NOT_TO_BE_RUN.is_in(rest))
+        .then_some((command, Some(rest).filter(|rest| has_words(rest))))
 }

@@ -178,8 +178,13 @@ impl Placer<'_> {
         let assets: Vec<Asset> =
             named.iter().filter(|_| is_bare).filter_map(Mention::asset).collect();
         if assets.is_empty() || HEDGE.is_in(&text[subject.len()..]) || is_hedged(section) {
+            static EXCEPT: Cue = cue!(r"(?i)\b(except|other than|but not)\b|除|以外|之外");
             self.draft.result.warned.extend(
-                found.iter().take(1).filter(|_| !is_nested).filter_map(|it| it.pattern.clone()),
+                found
+                    .iter()
+                    .take(1)
+                    .filter(|_| !is_nested && !EXCEPT.is_in(text))
+                    .filter_map(|it| it.pattern.clone()),
             );
             return false;
         }

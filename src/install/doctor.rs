@@ -237,9 +237,8 @@ fn records(project: &Project, sides: &Sides, language: Language) -> Result<Vec<D
         all.push(dead(&Symptom::List(id.clone()).phrase(), Symptom::Deleted, restore(id)));
     }
     for task in records.tasks.values().filter(|task| task.state == TaskState::Active) {
-        if let Some(branch) = task.branch.as_ref().filter(|_| !project.place().has(&task.id, task))
-            && !repo.branches()?.has(branch)
-            && !project.is_merged(task)?
+        if let Some(branch) = &task.branch
+            && project.is_stranded(task)?
         {
             let rebind =
                 Symptom::Rebind(task.id.clone(), project.branch().unwrap_or("NAME").to_owned());

@@ -32,6 +32,7 @@ pub use log::{
     written,
 };
 pub use mask::masked;
+pub use records::additions;
 pub use taken::taken;
 pub use version::{Author, Noted, Version, Work, short_id};
 pub use worktree::{Earlier, Worktree};

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Journal, load, released};
-use crate::contract::{Entry, Id, Mode, Record, RecordKind};
+use super::{Journal, Worktree, load, released};
+use crate::contract::{Asset, Entry, Id, Mode, Record, RecordKind};
 use crate::git::Repo;
 use crate::store;
 
@@ -61,7 +61,20 @@ pub fn ids(repo: &Repo, kind: RecordKind) -> Result<Vec<Id>> {
     Ok(ids)
 }
 
+fn additions_file(repo: &Repo, list: &Id) -> PathBuf {
+    Worktree::file(repo, &format!("added-{list}"))
+}
+
+/// The assets that agents in this worktree have added to the list.
+pub fn additions(repo: &Repo, list: &Id) -> Vec<Asset> {
+    load(repo, &additions_file(repo, list)).unwrap_or_default()
+}
+
 impl Journal<'_> {
+    pub fn note_additions(&self, list: &Id, assets: &[Asset]) -> Result<()> {
+        self.save(&additions_file(self.repo, list), &assets)
+    }
+
     pub fn drop_record(&self, kind: RecordKind, id: &Id) -> Result<()> {
         self.folder.remove_all(&folder_of(kind, id))
     }

@@ -1,4 +1,4 @@
-//! Which branch of this clone has taken each task.
+//! Which branches of this clone have taken each task.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::git::Repo;
 
 const TAKEN: &str = "taken";
 
-pub fn taken(repo: &Repo) -> BTreeMap<Id, String> {
+pub fn taken(repo: &Repo) -> BTreeMap<Id, Vec<String>> {
     load(repo, Path::new(TAKEN)).unwrap_or_default()
 }
 
@@ -20,7 +20,10 @@ impl Journal<'_> {
     pub fn note_taken(&self, task: &Id, branch: Option<&str>) -> Result<()> {
         let mut all = taken(self.repo);
         let was = all.remove(task);
-        all.extend(branch.map(|branch| (task.clone(), branch.to_owned())));
-        if was.as_deref() == branch { Ok(()) } else { self.save(Path::new(TAKEN), &all) }
+        if let Some(branch) = branch {
+            let others = was.iter().flatten().map(String::as_str).filter(|it| *it != branch);
+            all.insert(task.clone(), others.chain([branch]).map(str::to_owned).collect());
+        }
+        if was.as_ref() == all.get(task) { Ok(()) } else { self.save(Path::new(TAKEN), &all) }
     }
 }

@@ -8,7 +8,7 @@ use super::release::as_listed;
 use crate::check::Allowances;
 use crate::contract::text::clipped;
 use crate::contract::{
-    Action, Allowance, Asset, Event, Id, List, Pins, Problem, Record, Signature,
+    Action, Allowance, Asset, Entry, Event, Id, List, Pins, Problem, Record, Signature, Target,
 };
 use crate::project::{Owner, Project, Records, Sides, Stored, Writer};
 
@@ -32,8 +32,9 @@ pub fn allow(
     {
         return Err(Problem::NotAPath(name.clone()).into());
     }
-    let (default, Signature { by, at }) = (&repo.branches()?.default, writer.signature()?);
-    let branch = repo.branch.clone().filter(|_| default.is_some() && *default != repo.branch);
+    let (branches, Signature { by, at }) = (repo.branches()?, writer.signature()?);
+    let branch =
+        repo.branch.clone().filter(|own| branches.default.is_some() && !branches.is_trunk(own));
     let allowance = Allowance {
         version: Allowance::NEWEST_VERSION,
         list: list.id.clone(),
@@ -60,17 +61,18 @@ pub fn is_spent(project: &Project, allowance: &Stored<Allowance>) -> Result<bool
     let is_committed = project.head()?.records.allowances.contains_key(&allowance.id);
     Ok(!allowance.always
         && is_committed
-        && (allowance.branch.is_none() || project.landed_in(&allowance.path)?.is_some()))
+        && (project.repo.branches()?.default.is_none()
+            || project.landed_in(&allowance.path)?.is_some()))
 }
 
 /// Pins what has landed under a spent allowance, in the name of the owner who gave it.
 pub fn fold(
-    project: &Project,
+    writer: &Writer,
     sides: &Sides,
-    allowance: &Allowance,
+    allowance: &Stored<Allowance>,
     list: &mut List,
 ) -> Result<()> {
-    let (allowances, mut pins) = (Allowances::of(project, sides, false)?, Pins::new());
+    let (allowances, mut pins) = (Allowances::of(writer.project, sides, false)?, Pins::new());
     for (target, hold) in list
         .holds(&Pins::new())
         .iter()
@@ -78,7 +80,17 @@ pub fn fold(
     {
         let Some((file, pin)) = target.file().zip(hold.pin) else { continue };
         let landed = allowances.leeway(&allowance.list, target, pin, None)?.pin;
-        pins.extend((landed != pin).then(|| (file.clone(), landed)));
+        if landed == pin || pins.contains_key(file) {
+            continue;
+        }
+        let earlier =
+            before_strangers(writer.project, sides, allowance, target)?.filter(|it| *it != landed);
+        earlier.iter().for_each(|_| {
+            writer.warn(Problem::EditedSinceAllowed(file.clone(), allowance.list.clone()))
+        });
+        pins.extend(
+            Some(earlier.unwrap_or(landed)).filter(|it| *it != pin).map(|it| (file.clone(), it)),
+        );
     }
     if !pins.is_empty() {
         let signature = Signature { by: allowance.by.clone(), at: allowance.at };
@@ -90,4 +102,30 @@ pub fn fold(
         list.history.push(event);
     }
     Ok(())
+}
+
+/// The file as it was before someone who brought in no allowance for it edited it, if one did.
+fn before_strangers(
+    project: &Project,
+    sides: &Sides,
+    allowance: &Stored<Allowance>,
+    target: &Target,
+) -> Result<Option<Entry>> {
+    let (repo, mut allowed, mut since) = (&project.repo, Vec::new(), None);
+    for other in
+        sides.before.records.allowances.values().filter(|it| it.covers(&allowance.list, target))
+    {
+        for (commit, author) in repo.authors_of(&other.path, None)? {
+            if other.id == allowance.id {
+                since = since.or(Some(commit));
+            }
+            allowed.push(author);
+        }
+    }
+    let Some((file, since)) = target.file().zip(since) else { return Ok(None) };
+    let edits = repo.authors_of(file, Some(since))?;
+    let Some((first, _)) = edits.iter().find(|(_, author)| !allowed.contains(author)) else {
+        return Ok(None);
+    };
+    repo.entry(&repo.snapshot_at(repo.commit(&format!("{first}^"))?)?, file)
 }

@@ -1,56 +1,160 @@
 //! Finds a feature by the word that it goes by.
 
+use std::collections::{HashMap, HashSet};
+
 use anyhow::{Result, bail};
 use heck::ToSnakeCase;
 
-use crate::code::{self, Definition, Kind, Outline};
+use super::relatives::Relation;
+use crate::code::{self, Definition, Kind, Outline, Resolver};
 use crate::contract::text::add_new;
 use crate::contract::{Asset, AssetSet, Pattern, Problem, RepoPath, STATE_DIR, SchemaName};
-use crate::project::{Project, State, why_unparsed};
+use crate::project::{Files, Project, State, why_unparsed};
 
-/// Files and folders named for `word`, definitions and tests named for it in other files, and its tables and columns.
-/// Also returns what could not be looked into.
-pub fn named_for(project: &Project, word: &str, now: &State) -> Result<(Vec<Asset>, Vec<Problem>)> {
-    let (repo, word) = (&project.repo, Word::new(word)?);
-    let mut files = repo.files_under(&now.snapshot, &RepoPath::default())?;
-    files.retain(|file, _| !project.is_loose_secret(file));
-    let named_files = word.paths(files.keys())?;
-    let whole = AssetSet::new(&named_files);
+#[derive(Default)]
+pub struct Discovery {
+    pub taken: Vec<Asset>,
+    /// What may belong to the feature too, and why it is not taken.
+    pub listed: Vec<(Asset, Relation)>,
+    pub unread: Vec<Problem>,
+}
 
-    let (mut definitions, mut schema, mut unread) = (Vec::new(), Vec::new(), Vec::new());
-    let is_source = |path: &RepoPath| code::language_name(path.as_str()).is_some();
-    let likely = files.keys().find(|path| whole.covers_file(path) && is_source(path));
-    let mentioning = std::thread::scope(|scope| {
-        // Compiling a language's query takes as long as the search, so the feature's own is compiled meanwhile.
-        scope.spawn(|| likely.map(|path| code::outline(path.as_str(), b"\n")));
-        repo.files_mentioning(std::slice::from_ref(&word.stem))
-    })?;
-    for path in mentioning {
-        let holds_schema = code::may_hold_schema(path.as_str());
-        let is_shared = is_source(&path) && !whole.covers_file(&path);
-        let entry = files.get(&path).copied().filter(|entry| entry.mode.is_regular());
-        if entry.is_none() || !holds_schema && !is_shared {
-            continue;
+/// Something that is named for the word, with what could tie it to the rest.
+struct Candidate {
+    asset: Asset,
+    /// The names for the word that it has, in its path, its definitions or its code.
+    names: HashSet<String>,
+    /// The files that it imports.
+    imports: Vec<RepoPath>,
+    /// It is code, so that a tie to the rest would show.
+    can_be_lone: bool,
+}
+
+/// Takes the files, folders, definitions, tests, tables and columns that are named for `word` and tied to one another.
+pub fn discover(
+    project: &Project,
+    word: &str,
+    now: &State,
+    excluded: &AssetSet,
+) -> Result<Discovery> {
+    let (repo, word, mut found) = (&project.repo, Word::new(word)?, Discovery::default());
+    let files = Files::new(repo, &now.snapshot);
+    let (resolver, mut all) =
+        (Resolver::new(&files), repo.files_under(&now.snapshot, &RepoPath::default())?);
+    all.retain(|file, _| !project.is_loose_secret(file) && !file.is_under(STATE_DIR));
+    let is_wanted = |path: &RepoPath| {
+        !excluded.covers_file(path)
+            && !code::is_generated(path.as_str(), files.text(path).as_bytes())
+    };
+    let candidate = |asset: Asset, file: &RepoPath, own: &str, text: &str| {
+        let is_source = code::language_name(file.as_str()).is_some();
+        let imports = if is_source && matches!(asset, Asset::Path(_)) {
+            files.imports(&resolver, file, text.as_bytes())?
+        } else {
+            Vec::new()
+        };
+        let can_be_lone = is_source
+            && !code::may_hold_schema(file.as_str())
+            && !matches!(asset, Asset::Schema(_));
+        anyhow::Ok(Candidate {
+            asset,
+            names: word.names_in(&format!("{own} {text}")),
+            imports: imports.into_iter().flat_map(|(_, files)| files).collect(),
+            can_be_lone,
+        })
+    };
+    let (named, mut candidates) = (word.paths(all.keys())?, Vec::new());
+    let whole = AssetSet::new(&named);
+    for asset in &named {
+        let mut inside = Vec::from_iter(project.files_of(asset, &now.snapshot)?.into_keys());
+        inside.retain(|file| all.contains_key(file));
+        let (count, is_folder) = (inside.len(), asset.exact_file().is_none());
+        inside.retain(is_wanted);
+        for file in &inside {
+            let asset = if inside.len() == count { asset.clone() } else { Asset::file(file) };
+            let own = candidate(
+                asset,
+                file,
+                &code::module_name(file.as_str()).replace('-', "_"),
+                &files.text(file),
+            )?;
+            candidates.push(Candidate { can_be_lone: own.can_be_lone && !is_folder, ..own });
         }
-        let Some(bytes) = repo.file_bytes(entry)? else {
-            unread.push(Problem::TooLargeToParse.within(Problem::NotSearched(path)));
+    }
+    let mut schema = Vec::new();
+    for path in repo.files_mentioning(std::slice::from_ref(&word.stem))? {
+        let holds_schema = code::may_hold_schema(path.as_str());
+        let is_shared = code::language_name(path.as_str()).is_some() && !whole.covers_file(&path);
+        let entry = all
+            .get(&path)
+            .copied()
+            .filter(|entry| entry.mode.is_regular() && (holds_schema || is_shared));
+        let Some(entry) = entry else { continue };
+        let Some(bytes) = repo.file_bytes(Some(entry))? else {
+            found.unread.push(Problem::TooLargeToParse.within(Problem::NotSearched(path)));
             continue;
         };
-        if holds_schema {
-            add_new(&mut schema, word.schema(&path, &bytes));
+        for asset in if holds_schema { word.schema(&path, &bytes) } else { Vec::new() } {
+            add_new(&mut schema, [(asset, path.clone())]);
         }
-        match is_shared.then(|| code::outline(path.as_str(), &bytes)) {
-            Some(Ok(outline)) => definitions.extend(word.definitions(&path, &outline)),
-            Some(Err(why)) => unread.push(why_unparsed(why).within(Problem::NotSearched(path))),
+        match (is_shared && is_wanted(&path)).then(|| code::outline(path.as_str(), &bytes)) {
+            Some(Ok(outline)) => {
+                for (asset, definition) in word.definitions(&path, &outline) {
+                    candidates.push(candidate(asset, &path, "", outline.text(definition))?);
+                }
+            }
+            Some(Err(why)) => {
+                found.unread.push(why_unparsed(why).within(Problem::NotSearched(path)))
+            }
             None => {}
         }
     }
-    let assets = [named_files.clone(), definitions, schema].concat();
-    if assets.is_empty() {
+    for (asset, path) in schema {
+        candidates.push(candidate(asset.clone(), &path, &asset.to_string(), "")?);
+    }
+    candidates.retain(|it| !excluded.covers(&it.asset.to_target()));
+    if candidates.is_empty() {
         bail!(Problem::NothingNamedFor(word.typed.to_owned()));
     }
-    Ok((assets, unread))
+    let lone = lone(&candidates);
+    for Candidate { asset, .. } in &candidates {
+        match lone.contains(asset) {
+            true => add_new(&mut found.listed, [(asset.clone(), Relation::Namesake)]),
+            false => add_new(&mut found.taken, [asset.clone()]),
+        }
+    }
+    let other_forms = all.keys().filter(|path| {
+        !whole.covers_file(path) && word.has_another_form(path.name()) && is_wanted(path)
+    });
+    found.listed.extend(other_forms.map(|path| (Asset::file(path), Relation::OtherForm)));
+    files.checked(found)
 }
+
+/// Those that share no name with another, import none and are imported by none. If nothing is tied, nothing is lone.
+fn lone(all: &[Candidate]) -> HashSet<&Asset> {
+    let mut holders: HashMap<&String, HashSet<&Asset>> = HashMap::new();
+    all.iter().for_each(|it| {
+        it.names.iter().for_each(|name| _ = holders.entry(name).or_default().insert(&it.asset))
+    });
+    let mut tied: HashSet<&Asset> =
+        holders.into_values().filter(|assets| assets.len() > 1).flatten().collect();
+    for importer in all {
+        let is_imported = |other: &&Candidate| {
+            matches!(other.asset, Asset::Path(_))
+                && other.asset != importer.asset
+                && importer.imports.iter().any(|file| other.asset.touches(file))
+        };
+        tied.extend(
+            all.iter().filter(is_imported).flat_map(|other| [&other.asset, &importer.asset]),
+        );
+    }
+    all.iter()
+        .filter(|it| it.can_be_lone && !tied.is_empty() && !tied.contains(&it.asset))
+        .map(|it| &it.asset)
+        .collect()
+}
+
+const ENDINGS: &str = " e y ed ied ing er ers ier ion ions ation ations ication ications ment ments able be bed ption ptions";
 
 struct Word<'a> {
     typed: &'a str,
@@ -72,6 +176,29 @@ impl<'a> Word<'a> {
 
     fn names(&self, name: &str) -> bool {
         name.to_lowercase().contains(&self.stem) && code::is_named_for(name, self.typed)
+    }
+
+    /// The names in the text that are made of the word and more, or that name a type for it, each in one spelling.
+    fn names_in(&self, text: &str) -> HashSet<String> {
+        let telling = code::words(text).into_iter().filter(|name| {
+            (code::is_compound(name) || name.starts_with(char::is_uppercase)) && self.names(name)
+        });
+        telling
+            .map(|name| name.to_lowercase().replace('_', "").trim_end_matches('s').to_owned())
+            .collect()
+    }
+
+    /// Whether a word of the name starts as this one does, as `verify` and `verification` do.
+    fn has_another_form(&self, name: &str) -> bool {
+        let own = self.typed.to_lowercase();
+        name.to_snake_case().split('_').any(|other| {
+            let shared = other.bytes().zip(own.bytes()).take_while(|(a, b)| a == b).count();
+            let is_an_ending = |word: &str| {
+                word.get(shared..)
+                    .is_some_and(|rest| ENDINGS.split(' ').any(|ending| ending == rest))
+            };
+            shared >= 4 && is_an_ending(other) && is_an_ending(&own)
+        })
     }
 
     /// For each file, the outermost part of its path that is named for the word.
@@ -100,7 +227,11 @@ impl<'a> Word<'a> {
     }
 
     /// A definition that is taken stands for those inside it.
-    fn definitions(&self, path: &RepoPath, outline: &Outline) -> Vec<Asset> {
+    fn definitions<'o>(
+        &self,
+        path: &RepoPath,
+        outline: &'o Outline,
+    ) -> Vec<(Asset, &'o Definition)> {
         let parent = |definition: &Definition| outline.definitions.get(definition.parent?);
         let is_named = |definition: &Definition| {
             let own = parent(definition).and_then(|it| definition.name.strip_prefix(&it.name));
@@ -112,8 +243,6 @@ impl<'a> Word<'a> {
         });
         let asset =
             |it: &Definition| Asset::Definition { file: path.clone(), name: it.name.clone() };
-        let mut assets = Vec::new();
-        add_new(&mut assets, taken.map(asset));
-        assets
+        taken.map(|it| (asset(it), it)).collect()
     }
 }

@@ -3,6 +3,7 @@
 mod accept;
 mod allow;
 mod discover;
+mod needs;
 mod overwrite;
 mod relatives;
 mod release;
@@ -11,14 +12,16 @@ mod restore_assets;
 mod resume;
 mod select;
 mod suspend;
+mod take_back;
 
 pub use accept::accept;
 pub use allow::{allow, fold, is_spent};
-pub use discover::named_for;
+pub use discover::{Discovery, discover};
 pub use overwrite::{Overwrite, SavedAs};
-pub use relatives::{feature_words, relatives};
+pub use relatives::{Relation, feature_words, relatives};
 pub use release::{release, schema_of};
 pub use restore::restore;
 pub use resume::resume;
 pub use select::{select, typed_asset, typed_assets};
 pub use suspend::{Suspended, Suspension, suspend};
+pub use take_back::{note_additions, take_back};

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use heck::ToSnakeCase;
 
-use super::release::created_by;
+use super::release::{created_by, schema_of};
 use crate::code::{self, Resolver};
-use crate::contract::{Asset, AssetSet, Id, List, RepoPath, STATE_DIR, SchemaName, messages};
-use crate::project::{Files, Project, State};
+use crate::contract::{
+    Asset, AssetSet, Id, List, Pins, RepoPath, STATE_DIR, SchemaName, Target, messages,
+};
+use crate::project::{Feature, Files, Paused, Project, State};
 
 /// Past this many files the search is cut short; it only gives advice, and must not hold `suspend` up.
 const MAX_FILES: usize = 500;
@@ -23,6 +25,9 @@ messages! {
         UsedOnlyByIt,
         NamedTest,
         NamedSchema,
+        InASharedSchema,
+        Namesake,
+        OtherForm,
     }
 }
 
@@ -34,65 +39,104 @@ fn is_test(path: &RepoPath) -> bool {
     code::is_test_path(path.as_str())
 }
 
-/// For each file that imports any of `targets`, those that it imports. `wanted` can narrow it by the names taken.
-fn users(
+/// The files that may use the feature: those that hold one of its words, and the neighbours of an index.
+fn suspects(
     project: &Project,
-    targets: &[&RepoPath],
+    feature: &Feature,
+    near: &[&RepoPath],
     now: &State,
-    wanted: impl Fn(&RepoPath, &[String]) -> bool,
-) -> Result<BTreeMap<RepoPath, Vec<RepoPath>>> {
-    let repo = &project.repo;
-    let hints: BTreeSet<String> =
-        targets.iter().flat_map(|target| code::import_hints(target.as_str())).collect();
-    let mentioning = repo.files_mentioning(&Vec::from_iter(hints))?;
-    let files = Files::new(repo, &now.snapshot);
-    let (resolver, mut users) = (Resolver::new(&files), BTreeMap::<_, Vec<_>>::new());
-    for path in mentioning.iter().filter(is_source).take(MAX_FILES * 4) {
-        let Some(source) = repo.file_bytes(repo.entry(&now.snapshot, path)?)? else { continue };
-        for (import, mut named) in files.imports(&resolver, path, &source)? {
-            named.retain(|target| targets.contains(&target) && wanted(target, import.names()));
-            if !named.is_empty() {
-                users.entry(path.clone()).or_default().extend(named);
-            }
-        }
+) -> Result<BTreeSet<RepoPath>> {
+    let mut files = BTreeSet::from_iter(
+        project
+            .repo
+            .files_mentioning(&feature.search_words())?
+            .into_iter()
+            .filter(|it| is_source(&it))
+            .take(MAX_FILES * 4),
+    );
+    for index in
+        near.iter().filter(|file| !file.name().starts_with(code::module_name(file.as_str())))
+    {
+        files.extend(
+            project
+                .repo
+                .files_under(&now.snapshot, &index.parent())?
+                .into_keys()
+                .filter(|it| is_source(&it))
+                .take(MAX_FILES),
+        );
     }
-    Ok(users)
+    Ok(files)
 }
 
-/// Files outside the list that import what it protects in `pinned`.
+/// Files outside the list that use what it protects in `pinned`.
 pub(super) fn importers(
     project: &Project,
     list: &List,
     pinned: &[RepoPath],
     now: &State,
 ) -> Result<Vec<RepoPath>> {
-    let whole = AssetSet::new(&list.assets);
-    let is_paused = |target: &RepoPath, names: &[String]| {
-        let named = |asset: &Asset| matches!(asset, Asset::Definition { file, name } if file == target && names.contains(name));
-        whole.covers_file(target) || list.assets.iter().any(named)
-    };
-    let targets: Vec<_> = pinned.iter().filter(is_source).take(MAX_FILES).collect();
-    let users = users(project, &targets, now, is_paused)?;
-    Ok(users.into_keys().filter(|path| !whole.covers_file(path)).collect())
+    let (whole, pinned) = (
+        AssetSet::new(&list.assets),
+        Vec::from_iter(pinned.iter().filter(is_source).take(MAX_FILES)),
+    );
+    let paused = Paused::from_iter(
+        list.holds(&Pins::new())
+            .keys()
+            .filter(|it| it.file().is_some_and(|file| pinned.contains(&file))),
+    );
+    let files = Files::new(&project.repo, &now.snapshot);
+    let (feature, mut users) = (Feature::new(&paused, &files)?, Vec::new());
+    for path in suspects(project, &feature, &pinned, now)?
+        .into_iter()
+        .filter(|path| !whole.covers_file(path))
+    {
+        users.extend((!feature.uses(&path, &files.text(&path))?.is_empty()).then_some(path));
+    }
+    Ok(users)
 }
 
-/// The files off the list that the paused code imports, and that nothing else does but tests.
+/// The files off the list that the paused code imports, and that nothing else uses but tests.
 fn used_only_by(project: &Project, list: &List, now: &State) -> Result<BTreeSet<RepoPath>> {
     let (whole, files) = (AssetSet::new(&list.assets), Files::new(&project.repo, &now.snapshot));
     let (resolver, mut used) = (Resolver::new(&files), BTreeSet::new());
-    let paused = list.pins.iter().filter(|(path, _)| is_source(path) && whole.covers_file(path));
-    for (path, pin) in paused.take(MAX_FILES).filter(|(path, _)| !is_test(path)) {
-        let Some(source) = project.repo.file_bytes(Some(*pin))? else { continue };
+    for path in list
+        .pins
+        .keys()
+        .filter(|path| is_source(path) && whole.covers_file(path) && !is_test(path))
+        .take(MAX_FILES)
+    {
+        let imports = files.imports(&resolver, path, files.text(path).as_bytes())?;
         used.extend(
-            files.imports(&resolver, path, &source)?.into_iter().flat_map(|(_, named)| named),
+            imports
+                .into_iter()
+                .filter(|(import, _)| !import.is_package)
+                .flat_map(|(_, named)| named),
         );
     }
     used.retain(|path| !list.pins.contains_key(path));
-    let targets: Vec<_> = used.iter().take(MAX_FILES).collect();
-    let mut users = users(project, &targets, now, |_, _| true)?;
-    users.retain(|user, _| !whole.covers_file(user) && !is_test(user));
-    let shared = users.into_values().flatten().collect();
-    Ok(used.difference(&shared).cloned().collect())
+    let targets: Vec<_> = used.iter().cloned().map(Target::File).collect();
+    let paused = Paused::from_iter(&targets);
+    let feature = Feature::new(&paused, &files)?;
+    for path in suspects(project, &feature, &Vec::from_iter(&used), now)?
+        .iter()
+        .filter(|path| !whole.covers_file(path) && !is_test(path))
+    {
+        // Most helpers are shared, and the first few users settle that.
+        let text = files.text(path);
+        if used.iter().any(|helper| {
+            helper != path
+                && (text.contains(code::module_name(helper.as_str()))
+                    || helper.parent() == path.parent())
+        }) {
+            feature
+                .uses(path, &text)?
+                .iter()
+                .filter_map(|it| it.target.file())
+                .for_each(|file| _ = used.remove(file));
+        }
+    }
+    Ok(used)
 }
 
 /// The tests, migrations and files that belong to the paused code and were left off.
@@ -102,38 +146,69 @@ pub fn relatives(
     list: &List,
     importers: &[RepoPath],
     now: &State,
-) -> Result<BTreeMap<RepoPath, Relation>> {
-    let repo = &project.repo;
+) -> Result<BTreeMap<Asset, Relation>> {
+    let (repo, files) = (&project.repo, Files::new(&project.repo, &now.snapshot));
     let tests = importers.iter().filter(|path| is_test(path));
-    let mut found: BTreeMap<_, _> = tests.map(|path| (path.clone(), Relation::Tests)).collect();
-    let used = used_only_by(project, list, now)?;
-    found.extend(used.into_iter().map(|path| (path, Relation::UsedOnlyByIt)));
+    let mut found: BTreeMap<_, _> =
+        tests.map(|path| (Asset::file(path), Relation::Tests)).collect();
+    found.extend(
+        used_only_by(project, list, now)?
+            .iter()
+            .map(|path| (Asset::file(path), Relation::UsedOnlyByIt)),
+    );
 
-    let words = feature_words(id, list);
-    let is_named = |name: &str| words.iter().any(|word| code::is_named_for(name, word));
+    // A whole name, since the verb of `delete-voucher` is that of `delete-account` too.
+    let names =
+        feature_names(id, list).into_iter().map(|words| words.join("_")).collect::<BTreeSet<_>>();
+    let is_named = |name: &str| names.iter().any(|own| code::is_named_for(name, own));
+    let words: BTreeSet<String> =
+        names.iter().filter_map(|name| name.rsplit('_').next()).map(str::to_owned).collect();
     let is_other = |path: &RepoPath| !list.pins.contains_key(path) && !path.is_under(STATE_DIR);
-    for path in repo.files_mentioning(&words)?.into_iter().filter(is_other).take(MAX_FILES * 4) {
+    for path in repo
+        .files_mentioning(&Vec::from_iter(words))?
+        .into_iter()
+        .filter(is_other)
+        .take(MAX_FILES * 4)
+    {
         if is_test(&path) && is_named(path.name()) {
-            found.entry(path).or_insert(Relation::NamedTest);
+            found.entry(Asset::file(&path)).or_insert(Relation::NamedTest);
         } else if code::may_hold_schema(path.as_str()) {
             let is_its = |SchemaName { table, column }: &SchemaName| {
-                is_named(path.name()) || is_named(table) || column.as_deref().is_some_and(is_named)
+                is_named(table) || column.as_deref().is_some_and(is_named)
             };
-            if created_by(project, &path, repo.entry(&now.snapshot, &path)?)?.iter().any(is_its) {
-                found.insert(path, Relation::NamedSchema);
+            let (own, others): (Vec<_>, Vec<_>) =
+                created_by(project, &path, repo.entry(&now.snapshot, &path)?)?
+                    .into_iter()
+                    .partition(is_its);
+            let is_shared = code::is_schema_snapshot(path.as_str())
+                || (!others.is_empty() && !is_named(path.name()));
+            if is_shared {
+                let outermost =
+                    own.into_iter().filter(|it| it.column.is_none() || !is_named(&it.table));
+                found
+                    .extend(outermost.map(|name| (Asset::Schema(name), Relation::InASharedSchema)));
+            } else if !own.is_empty() || !others.is_empty() {
+                found.insert(Asset::file(&path), Relation::NamedSchema);
             }
         }
     }
-    let is_listed = |path: &RepoPath| {
-        list.pins.contains_key(path)
-            || now.records.live_lists().any(|other| other.pins.contains_key(path))
-    };
-    found.retain(|path, _| !is_listed(path) && !project.is_loose_secret(path));
+    let guarded = schema_of(project, list)?;
+    found.retain(|asset, _| match (asset, asset.exact_file()) {
+        (Asset::Schema(name), _) => !guarded.contains(name),
+        (_, Some(path)) => {
+            let is_listed = list.pins.contains_key(path)
+                || now.records.live_lists().any(|other| other.pins.contains_key(path));
+            let is_shared = code::is_schema_snapshot(path.as_str())
+                || code::is_generated(path.as_str(), files.text(path).as_bytes());
+            !is_listed && !is_shared && !project.is_loose_secret(path)
+        }
+        _ => true,
+    });
     Ok(found)
 }
 
-/// The words that the feature goes by: those of its id, and the first telling one of each asset's name.
-pub fn feature_words(id: &Id, list: &List) -> Vec<String> {
+/// The names that the feature goes by, as their telling words: each word of its id, and the name of each asset.
+fn feature_names(id: &Id, list: &List) -> Vec<Vec<String>> {
     let telling = |name: &str| -> Vec<String> {
         let words = name.split('.').next().unwrap_or_default().to_snake_case();
         let is_telling = |word: &&str| {
@@ -144,9 +219,19 @@ pub fn feature_words(id: &Id, list: &List) -> Vec<String> {
         words.split('_').filter(is_telling).map(str::to_owned).collect()
     };
     let of_assets = list.assets.iter().take(20).filter_map(|asset| match asset {
-        Asset::Path(pattern) => telling(pattern.path().name()).into_iter().next(),
-        Asset::Definition { name, .. } => telling(name).into_iter().next(),
+        Asset::Path(pattern) => Some(telling(pattern.path().name())),
+        Asset::Definition { name, .. } => Some(telling(name)),
         Asset::Schema(_) => None,
     });
-    of_assets.chain(telling(id.as_str())).collect::<BTreeSet<_>>().into_iter().collect()
+    of_assets
+        .chain(telling(id.as_str()).into_iter().map(|word| vec![word]))
+        .filter(|words| !words.is_empty())
+        .collect()
+}
+
+/// The first word of each name that the feature goes by.
+pub fn feature_words(id: &Id, list: &List) -> Vec<String> {
+    let words: BTreeSet<_> =
+        feature_names(id, list).into_iter().filter_map(|words| words.into_iter().next()).collect();
+    words.into_iter().collect()
 }

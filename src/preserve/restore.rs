@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
+use super::needs::plan_needs;
 use super::restore_assets::{Sources, plan_assets};
 use super::{Overwrite, SavedAs};
 use crate::contract::text::{add_new, texts};
 use crate::contract::{
-    Action, Asset, AssetSet, Entry, Hint, Id, List, ListState, Problem, RecordKind, RepoPath,
-    Sought, Task,
+    Action, Asset, AssetSet, Entry, Hint, Id, Level, List, ListState, Problem, RecordKind,
+    RepoPath, Sought, Task,
 };
 use crate::git::Snapshot;
 use crate::journal::{self, records};
@@ -171,6 +172,19 @@ impl Plan<'_> {
         self.write_record(text_of, &united)?;
         let sources = Sources { sides: self.sides, from: self.from, id, list: &united };
         plan_assets(self.writer, &sources, self.assets, &mut self.overwrite, &mut self.unmatched)?;
+        if united.state.level() == Some(Level::Paused)
+            || (united.is_live() && !self.assets.is_empty())
+        {
+            plan_needs(
+                self.writer,
+                self.sides,
+                self.from.first(),
+                &united,
+                self.assets,
+                &mut self.overwrite,
+                &mut self.unmatched,
+            )?;
+        }
         let by_name =
             united.assets.iter().chain(united.history.iter().flat_map(|event| &event.assets));
         self.named.extend(by_name.filter_map(|asset| asset.exact_file().cloned()));

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use anyhow::Result;
 
 use crate::code::{self, Import, Resolver};
-use crate::contract::RepoPath;
+use crate::contract::{RepoPath, STATE_DIR};
 use crate::git::{Repo, Snapshot};
 
 pub struct Files<'a> {
@@ -40,7 +40,29 @@ impl<'a> Files<'a> {
             .into_iter()
             .map(resolve)
             .collect();
-        self.failure.take().map_or(Ok(imports), Err)
+        self.checked(imports)
+    }
+
+    /// `answer`, unless a file could not be read on the way to it.
+    pub fn checked<T>(&self, answer: T) -> Result<T> {
+        self.failure.take().map_or(Ok(answer), Err)
+    }
+
+    /// Empty for a file that is absent, or is no text.
+    pub fn text(&self, path: &RepoPath) -> String {
+        String::from_utf8(code::Project::read(self, path.as_str()).unwrap_or_default())
+            .unwrap_or_default()
+    }
+
+    /// The files that have this whole word, our own and prose apart.
+    pub fn with_word(&self, word: &str) -> Result<Vec<RepoPath>> {
+        let mut files = self.repo.files_with_word(self.snapshot, word)?;
+        files.retain(|path| {
+            !path.is_under(STATE_DIR)
+                && !path.name().ends_with(".md")
+                && code::mentions(&self.text(path), word)
+        });
+        Ok(files)
     }
 
     fn attempt<T: Default>(&self, path: &str, read: impl FnOnce(&RepoPath) -> Result<T>) -> T {
@@ -60,6 +82,17 @@ impl code::Project for Files<'_> {
                 .repo
                 .file_bytes(self.repo.entry(self.snapshot, path)?)?
                 .map(|bytes| bytes.to_vec()))
+        })
+    }
+
+    fn folders_in(&self, dir: &str) -> Vec<String> {
+        self.attempt(dir, |dir| {
+            Ok(self
+                .repo
+                .folders_in(self.snapshot, dir)?
+                .iter()
+                .map(|path| path.as_str().to_owned())
+                .collect())
         })
     }
 

@@ -33,6 +33,11 @@ impl Owner {
         })
     }
 
+    /// An agent, for an asset that an agent has added and nobody has committed.
+    pub fn of_its_own_addition() -> Self {
+        Self(())
+    }
+
     /// Whoever typed the prompt that a client passed to its hook. Nobody types a worker's prompt.
     pub fn of_the_prompt() -> Option<Self> {
         first_set([]).is_none().then_some(Self(()))

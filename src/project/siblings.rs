@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::records::{ById, record_stem};
 use super::{Project, Records, Stored};
-use crate::contract::{Entry, Id, Mode, Place, Record, RepoPath, Task};
+use crate::contract::{Entry, Id, Mode, Record, RepoPath, Task};
 use crate::git::OtherWorktree;
 use crate::store::{Folder, MAX_RECORD_BYTES, outside};
 
@@ -60,7 +60,7 @@ impl Sibling<'_> {
         let (project, head) = (self.project, self.project.repo.head_snapshot().unwrap_or_default());
         let is_finished = |path: &RepoPath| matches!(project.repo.entry(&head, path), Ok(Some(entry)) if project.is_left_out(path, entry));
         let records = Records { tasks: self.read(|path| !is_finished(path)), ..Records::default() };
-        let place = Place { branch: self.worktree.branch(), taken: project.place().taken.clone() };
+        let place = project.place_of(self.worktree.branch(), project.place().taken.clone());
         records.in_force(&place).into_iter().cloned().collect()
     }
 }

@@ -77,6 +77,7 @@ messages! {
         Line(label: String, text: String),
         Allowed,
         LoweredByHand(state: ListState),
+        Need(what: String, by: String, is_gone: bool, list: Id, since: String),
     }
 }
 

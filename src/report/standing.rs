@@ -5,6 +5,7 @@ use colored::Colorize;
 use super::{Label, Standing, labelled};
 use crate::check::Judgement;
 use crate::contract::json::{AssetStanding, ListStanding};
+use crate::contract::text::one_line;
 use crate::contract::{Asset, AssetSet, Condition, Language, List, ListState, Message};
 use crate::project::{Records, Stored};
 
@@ -39,6 +40,7 @@ pub fn list_standings(records: &Records, judgement: &Judgement) -> Vec<ListStand
         ListStanding {
             id: list.id.clone(),
             state: list.state,
+            needs: Vec::new(),
             lowered_by_hand: list.is_lowered_by_hand(),
             allowed: judgement
                 .allowances
@@ -75,6 +77,22 @@ pub fn standing_text(list: &ListStanding, language: Language) -> String {
         let why = why.as_ref().filter(|_| list.state.is_read_only());
         lines.extend(why.map(|why| labelled(label.words(language), why, language)));
     }
+    for need in list.needs.iter().take(MOST_SHOWN) {
+        lines.push(one_line(
+            &Label::Need(
+                need.what.clone(),
+                need.by.clone(),
+                need.gone,
+                list.id.clone(),
+                need.since.clone(),
+            )
+            .words(language),
+        ));
+    }
+    lines.extend(
+        (list.needs.len() > MOST_SHOWN)
+            .then(|| Label::More(list.needs.len() - MOST_SHOWN).words(language)),
+    );
     lines.extend(
         list.allowed.iter().map(|why| labelled(Label::Allowed.words(language), why, language)),
     );

@@ -1,4 +1,4 @@
-//! Records to and from text, and the door to the disk. The only user of serde_yaml and toml.
+//! Records to and from text, and the door to the disk. The only user of serde_yaml.
 
 mod contents;
 mod edit;

@@ -36,6 +36,7 @@ impl Litter {
                 litter.finished.push(task.clone());
             } else if committed.is_some_and(|it| it.record == task.record)
                 && project.is_merged(task)?
+                && !project.is_taken_abroad(task)?
             {
                 litter.merged.push(task.clone());
             }
@@ -81,7 +82,7 @@ impl Litter {
         for list in records.live_lists() {
             let mut folded = list.record.clone();
             for allowance in self.spent.iter().filter(|it| it.list == list.id) {
-                fold(project, sides, allowance, &mut folded)?;
+                fold(writer, sides, allowance, &mut folded)?;
             }
             if folded != list.record {
                 writer.save(records, &list.id, &folded)?;

@@ -25,6 +25,7 @@ pub fn take(writer: &Writer, sides: &Sides, id: &Id) -> Result<Task> {
         bail!(Problem::NotActive(id.clone(), old.state));
     }
     let state = (old.state == TaskState::Paused).then_some(TaskState::Active);
+    let earlier = project.place().taken.get(id);
     let task = update(
         writer,
         sides,
@@ -32,7 +33,9 @@ pub fn take(writer: &Writer, sides: &Sides, id: &Id) -> Result<Task> {
         Update { branch: Some(branch.to_owned()), state, ..Update::default() },
     )?;
     writer.save(records, id, &task)?;
-    note_branch(writer, id, Some(branch));
+    for taker in earlier.into_iter().flatten().map(String::as_str).chain([branch]) {
+        note_branch(writer, id, Some(taker));
+    }
     if let Some((other, task)) = elsewhere {
         writer.or_warn(
             Problem::Removing(other.repo.absolute(&task.path)),
@@ -80,7 +83,10 @@ pub fn overlaps(
 ) -> Result<Vec<(Id, PathBuf, Vec<Pattern>)>> {
     let (own, mut all) = (AssetSet::of_patterns(task.scope()), Vec::new());
     for sibling in project.siblings() {
-        for other in sibling.tasks().into_iter().filter(|other| other.id != *id) {
+        let takers = project.place().taken.get(id);
+        let has_it_too =
+            sibling.worktree.branch().zip(takers).is_some_and(|(own, all)| all.contains(&own));
+        for other in sibling.tasks().into_iter().filter(|other| other.id != *id || has_it_too) {
             let mut shared = Vec::new();
             for theirs in other.scope() {
                 let meets = own.covers_file(theirs.path())

@@ -13,13 +13,13 @@ use crate::timing::{Job, compare, compare_times, job, print_megabytes};
 const UNCOMMITTED: usize = 20;
 
 /// A session in a repository with a task, a list and uncommitted work.
-struct Session {
+pub struct Session {
     repo: Repo,
     edits: Cell<usize>,
 }
 
 impl Session {
-    fn begin(scratch: &Path, name: &str, files: usize, prepare: &str) -> Self {
+    pub fn begin(scratch: &Path, name: &str, files: usize, prepare: &str) -> Self {
         let repo = Repo::generate(scratch, name, files, 100);
         repo.start_task();
         repo.sh(prepare);
@@ -59,7 +59,7 @@ impl Session {
         (old, new, move || fs::write(file, text).unwrap())
     }
 
-    fn edit(&self) -> [f64; 2] {
+    pub fn edit(&self) -> [f64; 2] {
         let (old, new, act) = self.next_edit();
         self.call(
             "Edit",
@@ -72,7 +72,7 @@ impl Session {
         self.call("Bash", json!({ "command": command }), || {})
     }
 
-    fn test_run(&self) -> f64 {
+    pub fn test_run(&self) -> f64 {
         self.shell("npm test").iter().sum()
     }
 

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod hooks;
+mod parsing;
 mod repos;
 mod timing;
 
@@ -34,6 +35,7 @@ fn main() {
         ("history", history),
         ("pins", pins),
         ("code", code),
+        ("parsing", parsing::rows),
         ("context", context),
         ("transcript", transcript),
         ("runner", runner),

@@ -186,7 +186,7 @@ fn doctor_points_out_weak_spots_without_failing() {
     let repo = guarded();
     repo.start("");
     repo.write(".handoff/suspended/docs.yaml", "version: 1\nassets: [docs]\n");
-    let said = repo.sh("git branch -m main trunk && handoff doctor");
+    let said = repo.sh("git switch -qc trunk && git branch -qD main && handoff doctor");
     assert_has(
         &said,
         &[

@@ -27,7 +27,7 @@ const OWNERS: [(&str, &[&str]); 14] = [
     ("git2::", &["git"]),
     ("Command::new(\"git\")", &["git"]),
     ("serde_yaml::", &["store"]),
-    ("toml::", &["store"]),
+    ("toml::", &["store", "code"]),
     ("cap_std", &["store"]),
     ("fs::read", &["store", "git"]),
     ("fs::write", &["store"]),

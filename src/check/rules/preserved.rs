@@ -59,8 +59,21 @@ fn fault(case: &Case, guard: &Guard, done: Done) -> Fault {
         && !guard.is_new
         && guard.blame == Blame::ThisChange
         && is_a_refactor(case);
+    let is_an_edit = matches!(guard.damage, Some(Damage::Modified { .. }));
+    let was_allowed = is_an_edit
+        && guard.blame == Blame::ThisChange
+        && case.allowances.had_covered(&list, &guard.target);
+    let help = match &guard.target {
+        Target::Definition { file, .. }
+            if guard.may_be_edited && guard.damage == Some(Damage::Deleted) =>
+        {
+            Some(Help::RenamedDefinition(list.clone(), file.clone()))
+        }
+        _ if was_allowed => Some(Help::AllowanceSpent),
+        _ => is_in_a_refactor.then_some(Help::PartOfARefactor),
+    };
     let mut fault = Fault {
-        help: is_in_a_refactor.then_some(Help::PartOfARefactor),
+        help,
         reason: guard.reason().filter(|_| guard.level.is_read_only()),
         remedy: Some(Remedy::Restore {
             record: list.clone(),
@@ -69,7 +82,7 @@ fn fault(case: &Case, guard: &Guard, done: Done) -> Fault {
         }),
         consent: Some(match (&guard.damage, &guard.moved_to) {
             (Some(Damage::Deleted), None) => Remedy::Release { list, assets },
-            _ if is_in_a_refactor => Remedy::Allow { list, assets },
+            _ if is_in_a_refactor || was_allowed => Remedy::Allow { list, assets },
             _ => Remedy::Accept { list, assets },
         }),
         ..guard.fault(Cause::Damaged(

@@ -9,7 +9,8 @@ use crate::check::case::Case;
 use crate::check::finding::Subject;
 use crate::check::{Cause, Fault, Occasion, TaskChoice};
 use crate::contract::text::{nearest, texts};
-use crate::contract::{Config, RecordKind, Remedy, RepoPath};
+use crate::contract::{Config, RecordKind, Remedy, RepoPath, Task, TaskState};
+use crate::project::Stored;
 
 pub(super) fn unmatched(case: &Case) -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
@@ -96,7 +97,16 @@ pub(super) fn tasks_elsewhere(case: &Case) -> Result<Vec<Fault>> {
     if !records.in_force(place).is_empty() || !case.tasks_in_force().is_empty() {
         return Ok(Vec::new());
     }
-    let waiting = case.project.waiting(records, place)?;
+    let mut waiting = case.project.waiting(records, place)?;
+    // A branch that is pushed under another name leaves its task behind.
+    let is_brought = |task: &Stored<Task>| {
+        case.sides.is_range()
+            && task.state == TaskState::Active
+            && case.files.contains_key(&task.path)
+    };
+    if waiting.is_empty() {
+        waiting.extend(records.tasks.values().filter(|task| is_brought(task)));
+    }
     let tasks = waiting
         .iter()
         .filter_map(|task| Some(Subject::TaskOn(task.id.clone(), task.branch.clone()?)));

@@ -92,11 +92,13 @@ rules! {
     InheritedWiped "inherited-wiped" Error ADJUSTABLE [No, Yes, Yes, Yes, Yes, Yes, Yes]
         Net(inherited::wiped), yields_to [PreservedDeleted, PreservedModified, ResumedRewritten, ContractWeakened], "Uncommitted work that a task inherited is gone or back to what was committed, or an agent discards someone else's";
     SuspendedWired "suspended-wired" Error ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
-        Net(wired::wired), yields_to DAMAGE, "Code outside a read-only list gains an import of something in it";
+        Net(wired::wired), yields_to DAMAGE, "Live code gains a use of something paused, by an import or by its name";
+    SuspendedBroken "suspended-broken" Error ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
+        Net(wired::broken), yields_to [PreservedDeleted, ResumedRewritten, SchemaDropped], "A file, definition, package or enum value that paused code needs is taken away";
     PausedElsewhere "paused-elsewhere" Warning ADJUSTABLE [Yes, Yes, Raised(|_| true), Raised(|_| true), Raised(|_| true), No, No]
         Net(elsewhere::paused), yields_to DAMAGE, "A file or definition is changed that another worktree of the clone has made read-only";
     OutOfScope "out-of-scope" Error ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
-        EachCommit(scope::out_of_scope), yields_to [PreservedDeleted, PreservedModified, ResumedRewritten, InheritedWiped], "An existing file outside the write scope is edited, moved or deleted";
+        EachCommit(scope::out_of_scope), yields_to [PreservedDeleted, PreservedModified, ResumedRewritten, InheritedWiped, SuspendedBroken], "An existing file outside the write scope is edited, moved or deleted";
     CodeElided "code-elided" Error ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]
         Net(elided::elided), yields_to DAMAGE, "Code is replaced by a comment such as \"rest unchanged\"";
     PreservedExtended "preserved-extended" Warning ADJUSTABLE [Yes, Yes, UnlessUndo, Yes, Yes, Yes, No]

@@ -66,7 +66,7 @@ pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
                 unknown => unknown.insert(new_tests(case)?),
             };
             // A test that turns up in another file has only moved.
-            removed.retain(|name| !arrived.contains(name));
+            removed.retain(|name| !arrived.contains(title(name)));
         }
         if !removed.is_empty() {
             let names = removed.iter().map(|name| format!("\"{name}\"")).collect();
@@ -74,6 +74,13 @@ pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
         }
     }
     Ok(faults)
+}
+
+/// Without its suite or class, which a test that moves leaves behind.
+fn title(name: &str) -> &str {
+    name.rsplit_once(" > ")
+        .or(name.rsplit_once('.').filter(|_| !name.contains(' ')))
+        .map_or(name, |(_, title)| title)
 }
 
 /// The tests that any changed file gains.
@@ -85,7 +92,12 @@ fn new_tests(case: &Case) -> Result<HashSet<String>> {
             anyhow::Ok(source.map(|it| code::test_names(path.as_str(), &it)).unwrap_or_default())
         };
         let old = names_in(delta.before)?;
-        names.extend(names_in(delta.after)?.into_iter().filter(|name| !old.contains(name)));
+        names.extend(
+            names_in(delta.after)?
+                .into_iter()
+                .filter(|name| !old.contains(name))
+                .map(|name| title(&name).to_owned()),
+        );
     }
     Ok(names)
 }

@@ -1,188 +1,256 @@
-//! The rule against wiring paused code in.
+//! The rules on paused code and the code around it: it is not wired in, and what it needs is not taken away.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use anyhow::Result;
 
 use crate::check::case::Case;
 use crate::check::finding::Subject;
 use crate::check::{Cause, Fault, Guard};
-use crate::code::{self, Resolver};
-use crate::contract::{Asset, Level, Remedy, RepoPath, Target};
-use crate::project::Files;
-
-/// A paused thing that a source imports, with the line.
-type Use<'a> = (&'a Guard, usize);
-
-/// The paused guards of each file.
-type Paused<'a> = HashMap<&'a RepoPath, Vec<&'a Guard>>;
+use crate::code;
+use crate::contract::{Asset, Entry, Level, Remedy, RepoPath, Target};
+use crate::git::Snapshot;
+use crate::project::{Comparison, Feature, Files, Needed, Paused, Use};
 
 fn is_source(path: &RepoPath) -> bool {
     code::language_name(path.as_str()).is_some()
 }
 
-pub(super) fn wired(case: &Case) -> Result<Vec<Fault>> {
-    let changed =
-        case.files.iter().filter(|(path, delta)| delta.after.is_some() && is_source(path));
-    let changed: Vec<_> = changed.collect();
-    if changed.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut paused = Paused::new();
-    for guard in case.guards.iter().filter(|guard| guard.level == Level::Paused) {
-        if let Some(file) = guard.target.file() {
-            paused.entry(file).or_default().push(guard);
+fn paused_guards<'c>(case: &'c Case) -> impl Iterator<Item = &'c Guard> {
+    case.guards.iter().filter(|guard| guard.level == Level::Paused)
+}
+
+/// Each paused file and definition, with its guard. A file that has no pin is under that of its asset.
+fn paused_code<'c>(case: &'c Case) -> Result<BTreeMap<Target, &'c Guard>> {
+    let mut code = BTreeMap::new();
+    for guard in paused_guards(case) {
+        let asset = guard.target.to_asset();
+        if guard.target.file().is_some() {
+            code.insert(guard.target.clone(), guard);
+        } else if guard.list.unpinned().any(|it| *it == asset) {
+            let (files, released) = (
+                case.project.files_of(&asset, &case.sides.before.snapshot)?,
+                guard.list.released(),
+            );
+            code.extend(
+                files
+                    .into_keys()
+                    .filter(|file| !released.covers_file(file))
+                    .map(|file| (Target::File(file), guard)),
+            );
         }
     }
+    Ok(code)
+}
+
+/// A hook round a file tool has not looked at other files, so paused ones that are uncommitted are taken as pinned.
+fn with_pins(case: &Case, snapshot: &Snapshot) -> Result<Snapshot> {
+    let mut snapshot = snapshot.clone();
+    if matches!(case.sides.kind, Comparison::ToolCall { .. } | Comparison::Since { .. }) {
+        for (file, pin) in
+            paused_guards(case).filter_map(|guard| guard.target.file().zip(guard.pin))
+        {
+            if !case.files.contains_key(file) && case.repo().entry(&snapshot, file)?.is_none() {
+                snapshot.set(file.clone(), Some(pin));
+            }
+        }
+    }
+    Ok(snapshot)
+}
+
+pub(super) fn broken(case: &Case) -> Result<Vec<Fault>> {
+    let (sides, guards) =
+        (case.sides, if case.files.is_empty() { BTreeMap::new() } else { paused_code(case)? });
+    let paused = Paused::from_iter(guards.keys());
     if paused.is_empty() {
         return Ok(Vec::new());
     }
-    let hints = paused.values().flatten().flat_map(|guard| match &guard.target {
-        Target::Definition { name, .. } => vec![name.clone()],
-        other => other.file().map(|file| code::import_hints(file.as_str())).unwrap_or_default(),
-    });
-    let hints =
-        AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(hints)?;
-    let files = case.after_files();
-    let search = Search { case, paused, hints, files: &files, resolver: Resolver::new(&files) };
+    let needs = case.project.needs(
+        &paused,
+        &with_pins(case, &sides.before.snapshot)?,
+        &with_pins(case, &sides.after.snapshot)?,
+        &case.files,
+    )?;
+    let fault = |needed: &Needed| {
+        let guard = guards.get(&needed.by)?;
+        // The owner has let go of a part of the feature, or accepted its move.
+        let had_it = sides
+            .parents()
+            .filter_map(|it| it.records.lists.get(&guard.list.id))
+            .any(|old| old.pins.contains_key(&needed.file));
+        if (had_it && needed.name.is_none())
+            || guard.list.released().covers(&needed.asset().to_target())
+        {
+            return None;
+        }
+        let (list, from) = (
+            guard.list.id.clone(),
+            Vec::from_iter(sides.before.commit.filter(|_| sides.is_range())),
+        );
+        Some(Fault {
+            reason: guard.reason(),
+            remedy: Some(Remedy::Restore {
+                record: list.clone(),
+                assets: vec![needed.asset()],
+                from,
+            }),
+            consent: Some(Remedy::Allow { list, assets: Vec::new() }),
+            ..Fault::at(
+                &needed.file,
+                &guard.list.id,
+                Cause::Broken(
+                    needed.file.clone(),
+                    needed.name.clone(),
+                    needed.by.clone(),
+                    guard.kept(),
+                ),
+            )
+        })
+    };
+    Ok(needs.iter().filter(|needed| needed.is_gone).filter_map(fault).collect())
+}
 
-    let mut faults = Vec::new();
-    for (path, delta) in changed {
-        let after = case.bytes(delta.after)?;
-        if let Some(after) = &after {
-            let before = case.bytes(delta.before)?.unwrap_or_default();
-            if !search.hints.is_match(edited_lines(&before, after)) {
-                continue;
-            }
+pub(super) fn wired(case: &Case) -> Result<Vec<Fault>> {
+    let changed: Vec<_> = case
+        .files
+        .iter()
+        .filter(|(path, delta)| delta.after.is_some() && is_source(path))
+        .collect();
+    let guards = if changed.is_empty() { BTreeMap::new() } else { paused_code(case)? };
+    let paused = Paused::from_iter(guards.keys());
+    if paused.is_empty() {
+        return Ok(Vec::new());
+    }
+    let snapshot = with_pins(case, &case.sides.after.snapshot)?;
+    let files = Files::new(case.repo(), &snapshot);
+    let (search, mut faults) =
+        (Search { case, guards, feature: Feature::new(&paused, &files)? }, Vec::new());
+    for (path, delta) in changed.into_iter().filter(|(path, _)| !paused.has_whole(path)) {
+        let (before, after) = (search.text(delta.before)?, search.text(delta.after)?);
+        let is_too_large = case.bytes(delta.after)?.is_none();
+        if !is_too_large && !search.feature.may_be_gained(path, &before, &after) {
+            continue;
         }
         if let Some(notice) = case.passed_by(Subject::Imports, path, delta.after)? {
             faults.push(notice);
-        } else if let Some(after) = after {
-            let gained = search.gained(path, &after)?;
-            faults.extend(gained.into_iter().map(|(guard, line)| fault(guard, path, line)));
+            continue;
+        }
+        for (guard, Use { target, line, .. }) in search.gained(path, &after)? {
+            let list = &guard.list.id;
+            faults.push(Fault {
+                line: Some(line),
+                reason: guard.reason(),
+                consent: Some(Remedy::Resume { list: list.clone() }),
+                ..Fault::at(path, list, Cause::Wired(path.clone(), target, list.clone()))
+            });
         }
     }
     Ok(faults)
 }
 
-fn fault(guard: &Guard, path: &RepoPath, line: usize) -> Fault {
-    let (target, list) = (&guard.target, &guard.list.id);
-    Fault {
-        line: Some(line),
-        reason: guard.reason(),
-        consent: Some(Remedy::Resume { list: list.clone() }),
-        ..Fault::at(path, list, Cause::Wired(path.clone(), target.clone(), list.clone()))
-    }
-}
-
 struct Search<'a> {
     case: &'a Case<'a>,
-    paused: Paused<'a>,
-    /// A source that holds none of these imports nothing paused, and need not be parsed.
-    hints: AhoCorasick,
-    files: &'a Files<'a>,
-    resolver: Resolver<'a>,
+    guards: BTreeMap<Target, &'a Guard>,
+    feature: Feature<'a>,
 }
 
 impl<'a> Search<'a> {
-    /// What the file imports and did not.
-    fn gained(&self, path: &RepoPath, after: &[u8]) -> Result<Vec<Use<'a>>> {
+    fn text(&self, entry: Option<Entry>) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.case.bytes(entry)?.unwrap_or_default()).into_owned())
+    }
+
+    /// What the file uses and did not.
+    fn gained(&self, path: &RepoPath, after: &str) -> Result<Vec<(&'a Guard, Use)>> {
         let case = self.case;
-        let mut uses = self.uses(path, Some(after))?;
-        uses.retain(|(guard, _)| {
-            !belongs_to(case, guard, path) && !imported_when_suspended(case, guard, path)
+        let mut uses = self.feature.uses(path, after)?;
+        uses.retain(|it| {
+            self.guards.get(&it.target).is_some_and(|guard| {
+                !belongs_to(case, guard, path) && !used_when_suspended(case, guard, path)
+            })
         });
         if uses.is_empty() {
-            return Ok(uses);
+            return Ok(Vec::new());
         }
         let restored = self.restored(path)?;
         let gained = |before: Option<&[u8]>| {
-            let old = if before.is_some() { self.uses(path, before)? } else { self.moved()? };
-            let is_new = |guard: &Guard| {
-                old.iter().chain(&restored).all(|(other, _)| other.target != guard.target)
-            };
-            Ok(uses.iter().filter(|(guard, _)| is_new(guard)).copied().collect())
+            let old =
+                self.feature.uses(path, &String::from_utf8_lossy(before.unwrap_or_default()))?;
+            Ok(uses
+                .iter()
+                .filter(|it| old.iter().chain(&restored).all(|other| other.target != it.target))
+                .cloned()
+                .collect())
         };
-        let mut gained =
-            case.against_every_parent(path, gained, |(guard, _)| guard.target.clone())?;
-        gained.dedup_by_key(|(_, line)| *line);
-        let mut seen = HashSet::new();
-        gained.retain(|(guard, _)| seen.insert(&guard.target));
-        Ok(gained)
+        let mut gained = case.against_every_parent(path, gained, |it: &Use| it.target.clone())?;
+        if !gained.is_empty() {
+            let moved = self.moved(path)?;
+            gained.retain(|it| !moved.contains(&it.target));
+        }
+        gained.dedup_by_key(|it| it.line);
+        Ok(gained.into_iter().filter_map(|it| Some((*self.guards.get(&it.target)?, it))).collect())
     }
 
-    /// A file that was moved brings its imports along.
-    fn moved(&self) -> Result<Vec<Use<'a>>> {
-        let mut uses = Vec::new();
-        for (from, delta) in self.case.files.iter() {
-            if delta.after.is_none() && is_source(from) {
-                uses.extend(self.uses(from, self.case.bytes(delta.before)?.as_deref())?);
+    /// What other files now use less than they did, so that a use of it may only have moved.
+    fn moved(&self, to: &RepoPath) -> Result<HashSet<Target>> {
+        let (case, mut moved) = (self.case, HashSet::new());
+        // An agent moves code in several calls.
+        let uncommitted = match case.sides.kind {
+            Comparison::ToolCall { .. } | Comparison::Since { .. } => {
+                case.repo().diff(&case.repo().head_snapshot()?, &case.sides.after.snapshot)?
+            }
+            _ => Default::default(),
+        };
+        for (path, delta) in case.files.iter().chain(&uncommitted).filter(|(path, _)| {
+            *path != to && code::family(path.as_str()) == code::family(to.as_str())
+        }) {
+            let (before, after) = (self.text(delta.before)?, self.text(delta.after)?);
+            let removed = code::added_lines(&after, &before);
+            if !removed.is_empty() && self.feature.may_be_gained(path, "", &before) {
+                let now = self.feature.uses(path, &after)?;
+                let is_less = |old: &Use| {
+                    now.iter().all(|new| new.target != old.target || new.count < old.count)
+                };
+                moved.extend(
+                    self.feature
+                        .uses(path, &before)?
+                        .into_iter()
+                        .filter(is_less)
+                        .map(|it| it.target),
+                );
             }
         }
-        Ok(uses)
+        Ok(moved)
     }
 
-    /// Putting protected code back brings back the imports that it was pinned with.
-    fn restored(&self, path: &RepoPath) -> Result<Vec<Use<'a>>> {
+    /// Putting protected code back brings back the uses that it was pinned with.
+    fn restored(&self, path: &RepoPath) -> Result<Vec<Use>> {
         let mut uses = Vec::new();
         for guard in self.case.guards.iter().filter(|guard| guard.target.file() == Some(path)) {
             let was_damaged = || {
-                let damage = self.case.assess(guard, guard.seen.before)?;
-                anyhow::Ok(damage.is_some_and(|damage| damage.is_certain()))
+                anyhow::Ok(
+                    self.case
+                        .assess(guard, guard.seen.before)?
+                        .is_some_and(|damage| damage.is_certain()),
+                )
             };
             if guard.damage.is_none() && !guard.is_new && was_damaged()? {
-                uses.extend(self.uses(path, self.case.bytes(guard.pin)?.as_deref())?);
+                uses.extend(self.feature.uses(path, &self.text(guard.pin)?)?);
             }
-        }
-        Ok(uses)
-    }
-
-    fn uses(&self, path: &RepoPath, source: Option<&[u8]>) -> Result<Vec<Use<'a>>> {
-        let Some(source) = source.filter(|source| self.hints.is_match(source)) else {
-            return Ok(Vec::new());
-        };
-        let guards_of = |file: &RepoPath| self.paused.get(file).into_iter().flatten().copied();
-        let is_paused_whole =
-            |file: &RepoPath| guards_of(file).any(|guard| matches!(guard.target, Target::File(_)));
-        let mut uses = Vec::new();
-        for (import, named) in self.files.imports(&self.resolver, path, source)? {
-            // A package that is only partly paused has other uses.
-            let is_certain = !import.is_package || named.iter().all(is_paused_whole);
-            let guards = named.iter().flat_map(guards_of).filter(|guard| match &guard.target {
-                Target::Definition { name, .. } => import.names().contains(name),
-                _ => is_certain,
-            });
-            uses.extend(guards.map(|guard| (guard, import.line)));
         }
         Ok(uses)
     }
 }
 
 fn belongs_to(case: &Case, guard: &Guard, path: &RepoPath) -> bool {
-    let is_paused_here = |other: &Guard| {
-        other.moved_to.as_ref() == Some(path)
-            || (other.level == Level::Paused && other.target == Target::File(path.clone()))
-    };
     let lists_it = |asset: &Asset| matches!(asset, Asset::Path(_)) && asset.touches(path);
-    case.guards.iter().any(is_paused_here) || guard.list.assets.iter().any(lists_it)
+    case.guards.iter().any(|other| other.moved_to.as_ref() == Some(path))
+        || guard.list.assets.iter().any(lists_it)
 }
 
 /// Wiring that was written before the pause can be committed after it.
-fn imported_when_suspended(case: &Case, guard: &Guard, path: &RepoPath) -> bool {
+fn used_when_suspended(case: &Case, guard: &Guard, path: &RepoPath) -> bool {
     let old = case.sides.before.records.lists.get(&guard.list.id);
     guard.list.history.iter().any(|event| {
         event.importers.contains(path) && old.is_none_or(|old| !old.history.contains(event))
     })
-}
-
-/// The lines of `after` from the first that differs to the last.
-fn edited_lines<'a>(before: &[u8], after: &'a [u8]) -> &'a [u8] {
-    let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-    let from_the_end = before.iter().skip(head).rev().zip(after.iter().skip(head).rev());
-    let tail = from_the_end.take_while(|(a, b)| a == b).count();
-    let start = after.iter().take(head).rposition(|byte| *byte == b'\n').unwrap_or(0);
-    let end = after.len() - tail
-        + after.iter().skip(after.len() - tail).position(|byte| *byte == b'\n').unwrap_or(tail);
-    after.get(start..end).unwrap_or(after)
 }

@@ -1,13 +1,18 @@
 //! Whether a file, or one definition in it, is still what it was.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
+use super::sorted::differ_in_order_of_imports;
 use crate::code::definitions::{Entry, Kind};
+use crate::code::layout::digest;
 use crate::code::source::{Source, Version};
 use crate::code::syntax::Unreadable;
 use crate::code::text::{literals, mentions, without_space};
+
+const MOST_AT_ONCE: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DefinitionChange {
@@ -24,7 +29,9 @@ pub enum DefinitionChange {
 
 /// Whether two versions of a file differ only in what a formatter would change.
 pub fn same_code(path: &str, a: &[u8], b: &[u8]) -> bool {
-    Source::pair(path, a, b).is_ok_and(|(a, b)| a.language.layout.same_file(&a, &b))
+    Source::pair(path, a, b).is_ok_and(|(a, b)| {
+        a.language.layout.same_file(&a, &b) || differ_in_order_of_imports(&a, &b)
+    })
 }
 
 pub fn compare_definition(
@@ -33,10 +40,31 @@ pub fn compare_definition(
     pinned: &[u8],
     present: &[u8],
 ) -> DefinitionChange {
-    match Source::pair(path, pinned, present) {
-        Ok((pinned, present)) => compare(name, &Version::of(&pinned), &Version::of(&present)),
-        Err(why) => DefinitionChange::Unknown(why),
+    thread_local! {
+        /// For each pair of versions that has been asked about, how those of its definitions compare that have been worked out.
+        static KNOWN: RefCell<HashMap<u64, HashMap<String, DefinitionChange>>> = RefCell::default();
     }
+    KNOWN.with_borrow_mut(|pairs| {
+        let known = pairs.entry(digest((path, pinned, present))).or_default();
+        if let Some(change) = known.get(name) {
+            return change.clone();
+        }
+        let (pinned, present) = match Source::pair(path, pinned, present) {
+            Ok(pair) => pair,
+            Err(why) => return DefinitionChange::Unknown(why),
+        };
+        let (pinned, present) = (Version::of(&pinned), Version::of(&present));
+        // A list that has two definitions of a file may have a hundred, so the second question settles them all.
+        let others = pinned.entries.iter().map(|it| it.name.as_str()).take(if known.is_empty() {
+            0
+        } else {
+            MOST_AT_ONCE
+        });
+        known.extend(
+            others.chain([name]).map(|name| (name.to_owned(), compare(name, &pinned, &present))),
+        );
+        known[name].clone()
+    })
 }
 
 /// The definitions that bear one name, less those that are the same on both sides.
@@ -109,6 +137,17 @@ pub fn compare<'t>(name: &str, pinned: &Version<'t>, present: &Version<'t>) -> D
     let wanted = pinned.find(name);
     if wanted.is_empty() {
         return DefinitionChange::Unknown(Unreadable::NotPinned(name.to_owned()));
+    }
+    // The same text in the same words needs no closer look.
+    let namesakes =
+        present.entries.iter().filter(|new| wanted.iter().any(|old| old.name == new.name));
+    let written =
+        |version: &Version<'t>, entry: &Entry| (entry.keywords.clone(), version.text(entry));
+    if !present.source.has_errors()
+        && namesakes.map(|it| written(present, it)).eq(wanted.iter().map(|it| written(pinned, it)))
+        && wanted.iter().all(|it| it.extent.shared.is_none())
+    {
+        return DefinitionChange::Intact;
     }
     let Difference { missing, surplus } = Difference::of(name, pinned, present);
     if missing.is_empty() && surplus.is_empty() {

@@ -5,6 +5,7 @@ mod dropped;
 mod elision;
 mod lost;
 mod placeholder;
+mod sorted;
 mod survival;
 mod test_lines;
 mod weakening;

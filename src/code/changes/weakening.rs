@@ -1,6 +1,6 @@
 //! Tests that a change removes, skips or focuses.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
@@ -9,7 +9,7 @@ use crate::code::definitions::{Entry, Kind};
 use crate::code::languages::Language;
 use crate::code::source::{Source, Version};
 use crate::code::syntax::{field, line_of, operands};
-use crate::code::text::{as_text, identifiers, mentions};
+use crate::code::text::{added_lines, as_text, file_name, identifiers, mentions};
 
 const MAX_PAIRS: usize = 2500;
 
@@ -59,7 +59,30 @@ pub fn weakened_tests(path: &str, before: &[u8], after: Option<&[u8]>) -> Vec<We
         let line = (how != Weakening::Removed).then(|| line_of(test.name_node));
         WeakenedTest { name: test.name.clone(), how, line }
     };
-    let mut found: Vec<_> = skipped.map(|(_, now)| weakened(now, Weakening::Skipped)).collect();
+    // One mark on a suite is one act, however many tests it switches off.
+    let skipped: Vec<Test> = skipped.map(|(_, now)| now).collect();
+    let is_inside = |test: Test, suite: Test| suite.range.contains(&test.range.start);
+    let marked = |test: Test<'_>| {
+        let suite = std::iter::successors(after.parent(test), |it| after.parent(it))
+            .filter(|it| it.skipped)
+            .last();
+        weakened(
+            suite
+                .filter(|suite| skipped.iter().filter(|it| is_inside(it, suite)).nth(1).is_some())
+                .unwrap_or(test),
+            Weakening::Skipped,
+        )
+    };
+    let mut found: Vec<_> = skipped.iter().copied().map(marked).collect();
+    found.sort_by_key(|it| it.line);
+    found.dedup();
+    if found.len() > 1 && after.entries.iter().all(|it| it.skipped) {
+        found = vec![WeakenedTest {
+            name: file_name(path).to_owned(),
+            how: Weakening::Skipped,
+            line: Some(1),
+        }];
+    }
     found.extend(gone.iter().map(|was| weakened(was, Weakening::Removed)));
     found.extend(focused.map(|now| weakened(now, Weakening::Focused)));
     found
@@ -95,14 +118,50 @@ fn pair_tests<'a>(
         new = unpaired.into_values().flatten().collect();
         new.sort_by_key(|test| test.range.start);
     }
-    // A test may be retitled and touched up at once. Only so many pairs are worth trying.
+    // A test may be retitled and touched up at once, or become a row of a table. Either way, what set it apart is still said.
+    let words = |text: &'a str| HashSet::<&str>::from_iter(identifiers(text));
+    let common: HashSet<&str> =
+        pairs.iter().flat_map(|(was, _)| words(before.source.of(body(was)))).collect();
+    let added: HashSet<&str> = added_lines(before.source.text, after.source.text)
+        .into_iter()
+        .filter(|line| !is_commented_out(line))
+        .flat_map(identifiers)
+        .collect();
+    let has_taken_up = |was: Test, said: &HashSet<&str>| {
+        let all = words(before.source.of(body(was)));
+        let own: HashSet<&str> = Some(&all - &common).filter(|own| own.len() > 1).unwrap_or(all);
+        own.intersection(said).count() * 2 > own.len()
+    };
+    // One that was rewritten where it stood need only keep half of all its words.
+    let (starts_before, starts_after): (Vec<_>, Vec<_>) =
+        pairs.iter().map(|(was, now)| (was.range.start, now.range.start)).unzip();
+    let gap =
+        |starts: &[usize], test: Test| starts.iter().filter(|at| **at < test.range.start).count();
+    let is_in_its_place = |was: Test, now: Test| {
+        let all = words(before.source.of(body(was)));
+        gap(&starts_before, was) == gap(&starts_after, now)
+            && all.intersection(&words(after.source.of(body(now)))).count() * 2 > all.len()
+    };
     if old.len() * new.len() <= MAX_PAIRS {
         old.retain(|&was| {
-            let alike = new.iter().position(|now| resembles((before, was), (after, now)));
-            stays_single(was, alike.map(|at| new.remove(at)))
+            let is_alike = |now: &Test| {
+                strsim::sorensen_dice(&was.short, &now.short) >= 0.6
+                    || has_taken_up(was, &words(after.source.of(body(now))))
+            };
+            let alike = new
+                .iter()
+                .position(is_alike)
+                .or_else(|| new.iter().position(|now| is_in_its_place(was, now)));
+            pairs.extend(alike.map(|at| (was, new.remove(at))));
+            alike.is_none()
         });
     }
+    old.retain(|was| !has_taken_up(was, &added));
     (pairs, old)
+}
+
+fn is_commented_out(line: &str) -> bool {
+    ["//", "# ", "*", "/*"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 fn tests<'a>(version: &'a Version) -> Vec<Test<'a>> {
@@ -112,16 +171,7 @@ fn tests<'a>(version: &'a Version) -> Vec<Test<'a>> {
 fn body<'t>(test: &Entry<'t>) -> Node<'t> {
     let arguments = field(test.node, "arguments").map(operands).unwrap_or_default();
     let callback = arguments.into_iter().skip(1).rfind(|argument| argument.kind() != "number");
-    field(test.node, "body").or(callback).unwrap_or(test.node)
-}
-
-/// Tests of different things often have like bodies, so the titles must be close as well.
-fn resembles(was: (&Version, &Entry), now: (&Version, &Entry)) -> bool {
-    let words = |(version, test): (&Version, &Entry)| {
-        identifiers(version.source.of(body(test))).collect::<Vec<_>>().join(" ")
-    };
-    strsim::sorensen_dice(&was.1.short, &now.1.short) >= 0.6
-        && strsim::sorensen_dice(&words(was), &words(now)) >= 0.9
+    field(test.node, "body block").or(callback).unwrap_or(test.node)
 }
 
 fn holds_tests(path: &str, bytes: &[u8]) -> bool {

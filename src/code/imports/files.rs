@@ -14,13 +14,14 @@ pub trait Project {
     fn read(&self, path: &str) -> Option<Vec<u8>>;
     /// The full paths of the files directly in a folder; the root is "".
     fn files_in(&self, dir: &str) -> Vec<String>;
+    fn folders_in(&self, dir: &str) -> Vec<String>;
 }
 
 /// A kind of fact, and the path that it is about.
 type Key = (TypeId, String);
 
 pub struct Files<'a> {
-    project: &'a dyn Project,
+    pub project: &'a dyn Project,
     known: RefCell<HashMap<Key, Box<dyn Any>>>,
 }
 

@@ -1,13 +1,14 @@
 //! What a file imports, and the means to find the files that it names.
 
 mod files;
+pub mod packages;
 mod statement;
 
 use tree_sitter::Node;
 
 use crate::code::syntax::{Match, Syntax};
 pub use files::{Files, Project};
-pub use statement::{Binding, Import, captured, captured_binding};
+pub use statement::{Binding, Import, Taken, captured, captured_binding};
 
 /// How a language imports.
 pub struct Imports {
@@ -25,4 +26,7 @@ pub struct Imports {
     pub resolve: fn(&Files, &str, &Import) -> Vec<String>,
     /// Given a file's stem and its folder's name: texts, one of which any importer holds.
     pub hints: fn(&str, &str) -> Vec<String>,
+    /// Importing a module runs it, so an import that takes no name cannot change its place.
+    pub runs_modules: bool,
+    pub packages: Option<packages::Packages>,
 }

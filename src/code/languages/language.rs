@@ -1,5 +1,6 @@
 //! Everything that a parsed language has to say. No field has a default.
 
+use super::scope::Names;
 use crate::code::definitions::Definitions;
 use crate::code::imports::Imports;
 use crate::code::layout::Layout;
@@ -13,6 +14,7 @@ pub struct Language {
     pub definitions: Definitions,
     pub layout: Layout,
     pub imports: Imports,
+    pub names: Names,
     pub tests: Tests,
 }
 

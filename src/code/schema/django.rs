@@ -1,6 +1,7 @@
 //! What Django's migration operations do to a schema.
 
-use super::effect::Operation;
+use super::effect::{Action, Operation};
+use super::item::SchemaItem;
 use super::orm::{Call, Value};
 use crate::code::text::{folder, parent_name, plural};
 
@@ -24,8 +25,8 @@ pub fn operations(path: &str, call: &Call) -> Option<Vec<Operation>> {
                 return Some(Vec::new());
             }
             let fields = call.argument(1, "fields").map_or(&[][..], Value::items);
-            let column_of = |field: &Value| column(field.name()?, field.items().get(1));
-            let columns: Vec<_> = fields.iter().filter_map(column_of).collect();
+            let columns_of = |field: &Value| Some(columns(field.name()?, field.items().get(1)));
+            let columns: Vec<_> = fields.iter().filter_map(columns_of).flatten().collect();
             // Later operations name only the model, so its default table is listed beside a chosen one.
             let chosen = options.and_then(|options| options.get("db_table")?.name());
             let created = chosen.into_iter().chain([&*table]).flat_map(|table| {
@@ -35,8 +36,23 @@ pub fn operations(path: &str, call: &Call) -> Option<Vec<Operation>> {
             Some(created.collect())
         }
         "addfield" => {
-            let column = column(call.text(1, "name")?, call.argument(2, "field"));
+            let column = columns(call.text(1, "name")?, call.argument(2, "field"));
             Some(column.iter().map(|name| Operation::create(&table, Some(name), line)).collect())
+        }
+        "alterfield" => {
+            let (name, Value::Call(field)) = (call.text(1, "name")?, call.argument(2, "field")?)
+            else {
+                return None;
+            };
+            let chosen = field.text(usize::MAX, "db_column")?;
+            lose(&|table| {
+                Operation::new(
+                    Action::Respell(SchemaItem::new(table, Some(chosen))),
+                    table,
+                    Some(name),
+                    line,
+                )
+            })
         }
         "deletemodel" => lose(&|table| Operation::drop(table, None, line)),
         "renamemodel" => {
@@ -59,12 +75,13 @@ pub fn operations(path: &str, call: &Call) -> Option<Vec<Operation>> {
     }
 }
 
-fn column(name: &str, field: Option<&Value>) -> Option<String> {
-    let Some(Value::Call(field)) = field else { return Some(name.to_owned()) };
-    match (&*field.name, field.text(usize::MAX, "db_column")) {
-        ("manytomanyfield", _) => None,
-        (_, Some(chosen)) => Some(chosen.to_owned()),
-        ("foreignkey" | "onetoonefield", _) => Some(format!("{name}_id")),
-        _ => Some(name.to_owned()),
-    }
+/// Later operations name only the field, so its default column is listed beside a chosen one.
+fn columns(name: &str, field: Option<&Value>) -> Vec<String> {
+    let Some(Value::Call(field)) = field else { return vec![name.to_owned()] };
+    let usual = match &*field.name {
+        "manytomanyfield" => return Vec::new(),
+        "foreignkey" | "onetoonefield" => format!("{name}_id"),
+        _ => name.to_owned(),
+    };
+    field.text(usize::MAX, "db_column").map(str::to_owned).into_iter().chain([usual]).collect()
 }

@@ -9,6 +9,8 @@ pub enum Action {
     Create,
     Drop,
     Rename(SchemaItem),
+    /// States the column's name, which is a rename unless it had that name already.
+    Respell(SchemaItem),
     /// Fills the column from another table, as a rebuild does with the columns it keeps.
     Copy,
 }
@@ -75,19 +77,27 @@ impl Effect {
                     made.get_mut(&item).into_iter().for_each(|made| made.inherited = true)
                 }
                 Action::Drop => {
-                    let loss = SchemaLoss { item: item.clone(), renamed: false, line };
+                    let (loss, is_scratch) =
+                        (SchemaLoss::dropped(item.clone(), line), is_scratch(&made, &lost, &item));
                     if take(&mut made, &item).is_empty() {
                         dropped.insert(item, loss.clone());
                     }
-                    lost.push(loss);
+                    lost.extend((!is_scratch).then_some(loss));
+                }
+                Action::Respell(to) => {
+                    lost.push(SchemaLoss { item, renamed: true, line, unless_already: Some(to) })
                 }
                 Action::Rename(to) => {
+                    let is_scratch = is_scratch(&made, &lost, &item);
                     for (old, state) in take(&mut made, &item) {
                         let column = to.column.clone().or(old.column);
                         made.insert(SchemaItem { table: to.table.clone(), column }, state);
                     }
                     made.entry(to).or_insert(Made { line, inherited: true });
-                    lost.push(SchemaLoss { item, renamed: true, line });
+                    lost.extend((!is_scratch).then_some(SchemaLoss {
+                        renamed: true,
+                        ..SchemaLoss::dropped(item, line)
+                    }));
                 }
             }
         }
@@ -130,6 +140,14 @@ impl Effect {
         let created = created.map(|(item, made)| (item.clone(), made.line)).collect();
         Self { created, lost, rebuilt, emptied }
     }
+}
+
+/// A column that this very file added, to a table that it did not make.
+fn is_scratch(made: &Schema, lost: &[SchemaLoss], item: &SchemaItem) -> bool {
+    !item.is_table()
+        && made.get(item).is_some_and(|it| !it.inherited)
+        && !made.contains_key(&item.whole_table())
+        && lost.iter().all(|loss| loss.item != *item)
 }
 
 /// The item and, if it is a table, its columns.

@@ -48,6 +48,14 @@ pub struct SchemaLoss {
     pub item: SchemaItem,
     pub renamed: bool,
     pub line: usize,
+    /// The name that it is given, where the migration does not show whether it had that name already.
+    pub unless_already: Option<SchemaItem>,
+}
+
+impl SchemaLoss {
+    pub fn dropped(item: SchemaItem, line: usize) -> Self {
+        Self { item, renamed: false, line, unless_already: None }
+    }
 }
 
 /// A table that is dropped and made again. It loses any column that is not listed, which the file alone cannot name.

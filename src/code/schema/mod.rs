@@ -3,11 +3,12 @@
 mod calls;
 mod django;
 mod effect;
+mod entity_framework;
 mod item;
+mod liquibase;
 mod orm;
 mod paths;
 mod prisma;
-mod rails;
 mod sql;
 mod sql_tokens;
 
@@ -16,11 +17,11 @@ use std::collections::HashMap;
 use effect::Effect;
 pub use item::{SchemaItem, SchemaLoss, SchemaRebuild};
 use paths::is_undo;
-pub use paths::{is_snapshot, may_hold_schema};
+pub use paths::{forward_twins, is_snapshot, may_hold_schema};
 use prisma::Fields;
 
 use crate::code::source::Source;
-use crate::code::text::{extension, file_name};
+use crate::code::text::{among, extension, file_name};
 
 pub fn schema_created(path: &str, bytes: &[u8]) -> Vec<SchemaItem> {
     effect(path, Some(bytes)).created.into_iter().map(|(item, _)| item).collect()
@@ -49,17 +50,17 @@ pub fn schema_lost(path: &str, before: Option<&[u8]>, after: Option<&[u8]>) -> V
     let (old, new) = (effect(path, before), read(path, after, Fields::All));
     let mut lost = new.lost;
     lost.retain(|loss| old.lost.iter().all(|earlier| earlier.item != loss.item));
-    // A migration or dump that goes altogether was squashed or replaced; Prisma would drop every table.
+    // A migration or dump that goes altogether was squashed or replaced; Prisma and Drizzle would drop every table.
     // After a syntax error, an operation may only seem to be gone.
     let is_misread =
         || after.is_some_and(|it| Source::parse(path, it).is_ok_and(|it| it.has_errors()));
-    if (is_edit || extension(path) == "prisma") && !is_misread() {
+    if (is_edit || (is_snapshot(path) && !among("sql rb", extension(path)))) && !is_misread() {
         let lines: HashMap<_, _> = new.created.iter().map(|(item, line)| (item, *line)).collect();
         for (item, _) in old.created.into_iter().filter(|(item, _)| !lines.contains_key(item)) {
             // A table comes before its columns, and stands for them.
             if !lost.iter().any(|loss| loss.item.includes(&item)) {
                 let line = lines.get(&item.whole_table()).copied().unwrap_or(1);
-                lost.push(SchemaLoss { item, renamed: false, line });
+                lost.push(SchemaLoss::dropped(item, line));
             }
         }
     }
@@ -99,8 +100,8 @@ pub fn schema_rebuilt(
 fn may_lose(before: Option<&[u8]>, after: Option<&[u8]>) -> bool {
     let Some(after) = after.filter(|&after| before != Some(after)) else { return false };
     // The whole file counts: a changed line may be only the name after a `DROP`, or the marker of the down half.
-    let text = String::from_utf8_lossy(after).to_ascii_lowercase();
-    "drop,rename,remove,deletemodel,change ,change\n,changecolumn,new_column_name,altermodeltable"
+    let text = sql::without_rows(&String::from_utf8_lossy(after)).to_ascii_lowercase();
+    "drop,rename,remove,deletemodel,change ,change\n,changecolumn,new_column_name,altermodeltable,db_column"
         .split(',')
         .any(|word| text.contains(word))
 }
@@ -114,9 +115,11 @@ fn read(path: &str, bytes: Option<&[u8]>, fields: Fields) -> Effect {
     // Editors on Windows save SQL as UTF-16.
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     Effect::of(match extension(path) {
-        "sql" => sql::operations(&sql::forward_half(&text), 1),
+        "sql" => sql::operations(&sql::forward_half(&sql::without_rows(&text)), 1),
         "prisma" => prisma::operations(&text, fields),
-        "rb" => rails::operations(&text),
+        "xml" | "yaml" | "yml" | "json" => liquibase::operations(&text),
+        // Many a schema.ts describes no database.
+        _ if is_snapshot(path) && !text.contains("able") => Vec::new(),
         _ => Source::parse(path, text.as_bytes()).iter().flat_map(calls::operations).collect(),
     })
 }

@@ -1,4 +1,4 @@
-//! What the calls of Alembic, Rails, Knex, Sequelize and TypeORM do to a schema.
+//! What the calls of Alembic, Rails, Laravel, Knex, Kysely, Drizzle, Sequelize and TypeORM do to a schema.
 
 use super::effect::{Action, Operation};
 use crate::code::text::among;
@@ -7,7 +7,8 @@ use crate::code::text::among;
 const COLUMN_TYPES: &str = "string text integer bigint biginteger smallint tinyint mediumint float \
     double decimal numeric boolean date datetime time timestamp timestamptz binary blob json jsonb \
     uuid enu enum increments bigincrements specifictype column primarykey citext inet hstore money \
-    interval geometry point";
+    interval geometry point id char longtext mediumtext tinytext tinyinteger smallinteger mediuminteger year ulid foreignid \
+    foreignuuid datetimetz ipaddress";
 
 pub enum Value {
     Text(String),
@@ -26,7 +27,7 @@ pub struct Call {
     pub line: usize,
     /// The table that the receiver stands for, inside a builder's block.
     pub table: Option<String>,
-    /// Knex's `.alter()` follows, so the column is not new.
+    /// Knex's `.alter()` or Laravel's `->change()` follows, so the column is not new.
     pub alters: bool,
 }
 
@@ -62,6 +63,10 @@ impl Value {
     }
 }
 
+fn is_laravels(receiver: &str) -> bool {
+    receiver.trim_start_matches('\\').split("::").next() == Some("Schema")
+}
+
 fn named<'a>(values: &'a [Value], key: &str) -> Option<&'a Value> {
     values.iter().find_map(|value| match value {
         Value::Named(name, value) if name == key => Some(&**value),
@@ -72,6 +77,12 @@ fn named<'a>(values: &'a [Value], key: &str) -> Option<&'a Value> {
 impl Call {
     pub fn new(receiver: &str, name: &str, values: Vec<Value>, line: usize) -> Self {
         let name = name.chars().take(64).filter(|&c| c != '_').collect::<String>().to_lowercase();
+        // Laravel's facade says in its own name that these are about tables.
+        let name = match &*name {
+            "create" | "drop" | "rename" if is_laravels(receiver) => name + "table",
+            "dropifexists" if is_laravels(receiver) => "droptable".to_owned(),
+            _ => name,
+        };
         Self { receiver: receiver.to_owned(), name, values, line, table: None, alters: false }
     }
 
@@ -113,7 +124,7 @@ fn table_operations(call: &Call) -> Option<Vec<Operation>> {
         "renametable" => {
             vec![Operation::rename_table(table, call.text(1, "new_table_name")?, line)]
         }
-        "createtable" | "createtableifnotexists" => {
+        "pgtable" | "mysqltable" | "sqlitetable" | "createtable" | "createtableifnotexists" => {
             let described = call.values.first().and_then(|table| table.get("columns"));
             let mut columns: Vec<_> =
                 described.into_iter().flat_map(Value::items).filter_map(Value::name).collect();
@@ -123,7 +134,23 @@ fn table_operations(call: &Call) -> Option<Vec<Operation>> {
                     Value::List(attributes) if position == 1 => {
                         columns.extend(attributes.iter().filter_map(|attribute| match attribute {
                             Value::Named(key, options) => {
-                                Some(options.get("field").and_then(Value::name).unwrap_or(key))
+                                // Drizzle's column is a call, whose first argument may be its name.
+                                let own = if let Value::Call(column) = &**options {
+                                    column.values.first()
+                                } else {
+                                    None
+                                };
+                                Some(
+                                    options
+                                        .get("field")
+                                        .or(own.filter(|it| {
+                                            call.name.ends_with("table")
+                                                && call.receiver.is_empty()
+                                                && matches!(it, Value::Text(_))
+                                        }))
+                                        .and_then(Value::name)
+                                        .unwrap_or(key),
+                                )
                             }
                             _ => None,
                         }))
@@ -158,6 +185,10 @@ fn column_operations(call: &Call) -> Option<Vec<Operation>> {
         }
         "dropcolumn" | "removecolumn" => (Action::Drop, one),
         "dropcolumns" | "removecolumns" => (Action::Drop, all),
+        "dropconstrainedforeignid" => (Action::Drop, one),
+        "renameto" if call.table.is_some() => {
+            return Some(vec![Operation::rename_table(table, column?, call.line)]);
+        }
         "removereference" | "removereferences" | "removebelongsto" => (Action::Drop, key),
         "removetimestamps" | "droptimestamps" => (Action::Drop, timestamps),
         "renamecolumn" => return rename(call.text(first + 1, "new_column_name")),
@@ -175,7 +206,9 @@ fn column_operations(call: &Call) -> Option<Vec<Operation>> {
         "rename" => return rename(call.text(1, "")),
         "references" | "belongsto" => (Action::Create, key),
         "timestamps" => (Action::Create, timestamps),
-        name if !call.alters && among(COLUMN_TYPES, name) => (Action::Create, one),
+        name if !call.alters && among(COLUMN_TYPES, name.trim_start_matches("unsigned")) => {
+            (Action::Create, one)
+        }
         _ => return None,
     };
     let operation = |column| Operation::new(action.clone(), table, Some(column), call.line);

@@ -19,6 +19,42 @@ pub fn starts_as_sql(text: &str) -> bool {
     text.starts_with("--") || text.starts_with("/*") || among(OPENERS, &first.to_ascii_lowercase())
 }
 
+/// Blanks out the statements that only list rows, which can be megabytes, keeping the line count.
+pub fn without_rows(text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text);
+    while !rest.is_empty() {
+        let line = rest.split_inclusive('\n').next().unwrap_or(rest);
+        let head = line.get(..line.floor_char_boundary(400)).unwrap_or(line);
+        let is_rows = (head.starts_with("INSERT INTO ") && head.contains("VALUES"))
+            || (head.starts_with("insert into ") && head.contains("values"));
+        let mut is_quoted = false;
+        let mut is_end = |byte: u8| {
+            is_quoted ^= byte == b'\'';
+            byte == b';' && !is_quoted
+        };
+        // Where a backslash may escape a quote, or a semicolon is missing, the statement's end is not certain.
+        let statement =
+            is_rows.then(|| rest.bytes().position(&mut is_end)).flatten().map(|end| &rest[..=end]);
+        let statement = statement.filter(|it| {
+            !it.contains("\\'")
+                && !it.contains("--")
+                && it.trim_end_matches([';', ' ']).ends_with(')')
+        });
+        let is_one = |it: &&str| it.lines().skip(1).all(|line| !starts_as_sql(line));
+        match statement.filter(is_one) {
+            Some(rows) => {
+                kept.extend(rows.matches('\n'));
+                rest = &rest[rows.len()..];
+            }
+            None => {
+                kept.push_str(line);
+                rest = &rest[line.len()..];
+            }
+        }
+    }
+    kept
+}
+
 /// Blanks out what follows a "down" marker, and MySQL's `#` comments, keeping the line count.
 pub fn forward_half(text: &str) -> String {
     let mut forward = true;
@@ -31,7 +67,7 @@ pub fn forward_half(text: &str) -> String {
             let words: Vec<_> =
                 words.filter(|word| !matches!(*word, "goose" | "migrate" | "migration")).collect();
             forward = match words[..] {
-                ["down" | "downs" | "undo"] => false,
+                ["down" | "downs" | "undo"] | ["create", "above", "drop", "below"] => false,
                 ["down", "notransaction"] | ["down", "transaction", _] => false,
                 ["up" | "ups"] | ["up", "notransaction"] | ["up", "transaction", _] => true,
                 _ => forward,
@@ -48,6 +84,7 @@ pub fn operations(text: &str, first_line: usize) -> Vec<Operation> {
     while let Some((text, first_line, depth)) = pending.pop() {
         if !text.as_bytes().windows(5).any(|word| word.eq_ignore_ascii_case(b"table"))
             && !text.contains("INSERT")
+            && !text.contains("sp_rename")
         {
             continue;
         }
@@ -75,6 +112,9 @@ fn read_statement(statement: &[Located], operations: &mut Vec<Operation>) {
     let mere_mentions = ["ALTER PUBLICATION", "ALTER EXTENSION", "GRANT", "REVOKE", "DENY"];
     if mere_mentions.iter().any(|start| Cursor(statement).eat(start)) {
         return;
+    }
+    for at in (0..statement.len()).filter(|at| is(&statement[*at], "sp_rename")) {
+        operations.extend(renamed_by_procedure(&statement[at..]));
     }
     // A statement may start anywhere: after `IF … THEN`, or where a semicolon was left out.
     const STARTS: &[&str] = &[
@@ -114,6 +154,28 @@ fn read_statement(statement: &[Located], operations: &mut Vec<Operation>) {
                 operations.extend(columns(table, rest.list().unwrap_or_default(), Action::Copy));
             }
         }
+    }
+}
+
+/// SQL Server's `sp_rename 'dbo.table.column', 'new', 'COLUMN'`.
+fn renamed_by_procedure(call: &[Located]) -> Option<Operation> {
+    let is_an_argument = |(token, _): &&Located| !matches!(token, Token::Word(word) if !among("objname newname objtype", word));
+    let mut texts = call
+        .iter()
+        .skip(1)
+        .take_while(is_an_argument)
+        .filter_map(|(token, _)| if let Token::Text(text) = token { Some(text) } else { None });
+    let (old, new, kind, line) =
+        (texts.next()?, texts.next()?, texts.next().map(|it| it.to_lowercase()), call.first()?.1);
+    match (kind.as_deref(), old.rsplit_once('.')) {
+        (Some("column"), Some((table, column))) => {
+            Some(Operation::rename_column(table, column, new, line))
+        }
+        (None, Some((table, column))) if table.contains('.') => {
+            Some(Operation::rename_column(table, column, new, line))
+        }
+        (None | Some("object"), _) => Some(Operation::rename_table(old, new, line)),
+        _ => None,
     }
 }
 

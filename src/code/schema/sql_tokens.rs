@@ -61,8 +61,11 @@ fn scan(text: &str, escapes: bool) -> Option<(Option<Token<'_>>, &str)> {
         '"' | '`' => {
             quoted(rest, first, false).map(|(it, after)| (Token::QuotedName(it), after))?
         }
-        'E' | 'e' | 'X' | 'x' | 'N' | 'n' if rest.starts_with('\'') => {
-            (mark, quoted(&rest[1..], '\'', escapes || !matches!(first, 'N' | 'n'))?.1)
+        'N' | 'n' if rest.starts_with('\'') => {
+            quoted(&rest[1..], '\'', escapes).map(|(text, after)| (Token::Text(text), after))?
+        }
+        'E' | 'e' | 'X' | 'x' if rest.starts_with('\'') => {
+            (mark, quoted(&rest[1..], '\'', true)?.1)
         }
         '$' => match rest.trim_start_matches(is_word_part) {
             after if after.starts_with('$') => {

@@ -10,7 +10,7 @@ pub fn imports(path: &str, bytes: &[u8]) -> Result<Vec<Import>, Unreadable> {
     Ok((source.language.imports.read)(&source, &source.matches()))
 }
 
-pub struct Resolver<'a>(Files<'a>);
+pub struct Resolver<'a>(pub(in crate::code) Files<'a>);
 
 impl<'a> Resolver<'a> {
     pub fn new(project: &'a dyn Project) -> Self {

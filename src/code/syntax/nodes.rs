@@ -42,7 +42,10 @@ pub fn is_comment(node: Node) -> bool {
 }
 
 pub fn is_decorator(node: Node) -> bool {
-    matches!(node.kind(), "decorator" | "attribute_item" | "annotation" | "marker_annotation")
+    matches!(
+        node.kind(),
+        "decorator" | "attribute_item" | "annotation" | "marker_annotation" | "attribute_list"
+    )
 }
 
 pub fn line_of(node: Node) -> usize {

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::grammar::{Grammar, Match};
+use super::grammar::Grammar;
 use super::nodes::{is_comment, outermost};
+use super::query::Match;
 use super::unreadable::Unreadable;
 
 pub struct Syntax<'a> {

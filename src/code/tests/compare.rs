@@ -48,7 +48,7 @@ fn one_definition_is_judged_alone() {
             "function f() {« g('a');¦\n g(\"a\")\n» let b: import(«'m'¦\"m\"»).B<C>«; ¦\n»}",
             "intact",
         ),
-        ("a.rb", "f", "«def f; end¦»", "unknown"),
+        ("a.kt", "f", "«fun f() {}¦»", "unknown"),
     ];
     check(&edits, |(path, name, edit, wanted)| {
         let [pinned, present] = versions(edit);

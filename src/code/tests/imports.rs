@@ -10,7 +10,7 @@ fn every_form_of_import_is_read() {
         (
             "a.ts",
             "import d, { a as b, type C } from 'm';\nimport type * as n from \"n\";\nexport { e } from 'e';\nimport q = require('q');",
-            "1:m[C a d], 2:n[], 3:e[e], 4:q[]",
+            "1:m[C a default], 2:n[], 3:e[e], 4:q[]",
         ),
         (
             "a.js",
@@ -21,7 +21,7 @@ fn every_form_of_import_is_read() {
         (
             "a.vue",
             "<template>import 'no'</template>\n<script setup>\nimport P from './P.vue'\n</script>",
-            "3:./P.vue[P]",
+            "3:./P.vue[default]",
         ),
         (
             "a.py",
@@ -42,7 +42,9 @@ fn every_form_of_import_is_read() {
     ];
     check(&cases, |(path, text, wanted)| {
         let found = imports(path, text.as_bytes()).unwrap();
-        let show = |i: &Import| format!("{}:{}[{}]", i.line, i.specifier, i.names().join(" "));
+        let show = |i: &Import| {
+            format!("{}:{}[{}]", i.line, i.specifier, Vec::from_iter(i.names().cloned()).join(" "))
+        };
         (listed(found.iter().map(show)), *wanted)
     });
 }
@@ -78,6 +80,10 @@ impl Project for Sample {
 
     fn read(&self, path: &str) -> Option<Vec<u8>> {
         MANIFESTS.iter().find(|(name, _)| *name == path).map(|(_, text)| text.as_bytes().to_vec())
+    }
+
+    fn folders_in(&self, _: &str) -> Vec<String> {
+        Vec::new()
     }
 
     fn files_in(&self, dir: &str) -> Vec<String> {

@@ -10,7 +10,7 @@ use crate::code::{Project, Resolver, imports};
 const LAYERS: [&str; 8] = [
     "mod.rs",
     "restore schema",
-    "changes",
+    "changes uses",
     "source",
     "languages",
     "definitions imports layout",
@@ -27,6 +27,10 @@ impl Project for Crate {
 
     fn read(&self, path: &str) -> Option<Vec<u8>> {
         fs::read(path).ok()
+    }
+
+    fn folders_in(&self, _: &str) -> Vec<String> {
+        Vec::new()
     }
 
     fn files_in(&self, _: &str) -> Vec<String> {

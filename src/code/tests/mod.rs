@@ -7,6 +7,7 @@ mod layers;
 mod layout;
 mod names;
 mod outline;
+mod queries;
 mod restore;
 mod robustness;
 mod schema;

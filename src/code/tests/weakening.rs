@@ -31,7 +31,14 @@ fn each_framework_has_its_ways() {
         ("a.test.ts", "test(\n  'a',\n  one,\n);", "'a',\n  one", "'b',\n  two", "Removed a"),
         ("a.test.ts", counted, "7", "8", ""),
         ("a.test.ts", counted, "lists 7 zones", "parks", ""),
-        ("a.test.ts", counted, "zones", "drivers", "Removed lists 7 zones"),
+        ("a.test.ts", counted, "zones", "drivers", ""),
+        (
+            "a.test.ts",
+            counted,
+            "lists 7 zones', () => { expect(zones.all().length).toBe(7)",
+            "runs', () => { expect(1).toBe(1)",
+            "Removed lists 7 zones",
+        ),
         (
             "test_a.py",
             "@skip\ndef test_a(): one()\ndef test_b(): two()\n",

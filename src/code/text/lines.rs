@@ -1,5 +1,6 @@
 //! Cheap views of text by line, for deciding whether a file needs parsing at all.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 pub fn as_text(bytes: &[u8]) -> Option<&str> {
@@ -18,6 +19,13 @@ pub fn changed_span(before: &[u8], after: &[u8]) -> (Range<usize>, Range<usize>)
     let same_end = trailing.count() * BLOCK;
     let end = |side: &[u8]| line_end(side, side.len() - same_end);
     (start..end(before), start..end(after))
+}
+
+/// The lines of `after` that `before` lacks near the change.
+pub fn added_lines<'t>(before: &str, after: &'t str) -> Vec<&'t str> {
+    let (old, new) = changed_span(before.as_bytes(), after.as_bytes());
+    let old: HashSet<&str> = before.get(old).unwrap_or(before).lines().collect();
+    after.get(new).unwrap_or(after).lines().filter(|line| !old.contains(line)).collect()
 }
 
 pub fn line_start(text: &[u8], at: usize) -> usize {

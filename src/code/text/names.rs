@@ -19,6 +19,15 @@ pub fn is_named_for(name: &str, word: &str) -> bool {
     })
 }
 
+/// Whether the name is made of several words, as a common one is not.
+pub fn is_compound(name: &str) -> bool {
+    let name = name.trim_matches('_');
+    name.contains('_')
+        || name.as_bytes().windows(2).skip(1).any(|pair| {
+            pair.iter().any(u8::is_ascii_uppercase) && pair.iter().any(u8::is_ascii_lowercase)
+        })
+}
+
 /// Lower-case words. Digits stand apart, and so does each character of a script written without spaces.
 fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();

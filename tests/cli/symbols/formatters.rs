@@ -43,3 +43,22 @@ fn comments_strings_indentation_and_other_files_count() {
     repo.write_all(cases.map(|(path, _, after, _)| (path, after)));
     repo.reports(cases.map(|(path, .., line)| format!("preserved-modified {path}:{line}")));
 }
+
+#[test]
+fn sorted_or_merged_imports_are_intact_unless_their_order_matters() {
+    let repo = Repo::new();
+    repo.write_all([
+        ("a.ts", "import { z } from 'z';\nimport { b } from 'm';\nimport { a } from 'm';\n"),
+        ("a.py", "import sys\nfrom m import b\nfrom m import a\n"),
+        ("effect.ts", "import 'zone';\nimport { a } from 'm';\n"),
+        ("shadow.py", "from z import a\nfrom m import a\n"),
+    ]);
+    repo.suspend("a.ts a.py effect.ts shadow.py");
+    repo.write_all([
+        ("a.ts", "import { a, b } from 'm';\nimport { z } from 'z';\n"),
+        ("a.py", "from m import a, b\nimport sys\n"),
+        ("effect.ts", "import { a } from 'm';\nimport 'zone';\n"),
+        ("shadow.py", "from m import a\nfrom z import a\n"),
+    ]);
+    repo.reports(["preserved-modified effect.ts:1", "preserved-modified shadow.py:1"]);
+}

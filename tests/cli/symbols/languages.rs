@@ -15,7 +15,25 @@ pub struct Sample {
 }
 
 #[rustfmt::skip]
-pub const SAMPLES: [Sample; 8] = [
+pub const SAMPLES: [Sample; 11] = [
+    Sample {
+        path: "pay/Pay.cs", name: "Pay.Bonus", line: 2,
+        text: "public class Pay {\n  public int Bonus() { return 7; }\n  public int Fee() { return 1; }\n}\n",
+        bonus: "  public int Bonus() { return 7; }\n",
+        formatted: "public class Pay\n{\n    public int Bonus()\n    {\n        return 7;\n    }\n\n    public int Fee() { return 1; }\n}\n",
+    },
+    Sample {
+        path: "pay/Pay.php", name: "Pay.bonus", line: 2,
+        text: "<?php class Pay {\n  public function bonus() { return f('x', 7); }\n  public function fee() { return 1; }\n}\n",
+        bonus: "  public function bonus() { return f('x', 7); }\n",
+        formatted: "<?php\n\nclass Pay\n{\n    public function bonus()\n    {\n        return f(\n            \"x\",\n            7,\n        );\n    }\n\n    public function fee() { return 1; }\n}\n",
+    },
+    Sample {
+        path: "pay/pay.rb", name: "Pay.bonus", line: 3,
+        text: "class Pay\n  def bonus\n    f('x', 7)\n  end\n  def fee\n    1\n  end\nend\n",
+        bonus: "  def bonus\n    f('x', 7)\n  end\n",
+        formatted: "class Pay\n    def bonus\n        f(\n            \"x\",\n            7,\n        )\n    end\n\n    def fee\n        1\n    end\nend\n",
+    },
     Sample {
         path: "pay/a.ts", name: "Pay.bonus", line: 2,
         text: "export class Pay {\n  bonus(): number { return f('x', 7); }\n  fee() { return 1; }\n}\n",
@@ -80,6 +98,6 @@ pub fn with_bonus_paused() -> Repo {
 }
 
 /// `RULE PATH` for every sample.
-pub fn each(rule: &str) -> [String; 8] {
+pub fn each(rule: &str) -> [String; SAMPLES.len()] {
     SAMPLES.map(|sample| format!("{rule} {}", sample.path))
 }

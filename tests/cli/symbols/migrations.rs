@@ -14,7 +14,47 @@ struct Style {
 }
 
 #[rustfmt::skip]
-const STYLES: [Style; 10] = [
+const STYLES: [Style; 18] = [
+    Style {
+        path: "database/migrations/N.php", table: "lara",
+        adds: "<?php return new class extends Migration {\nfunction up() { Schema::table('lara', function ($t) { $t->integer('bonus'); }); }\nfunction down() { Schema::table('lara', function ($t) { $t->dropColumn('bonus'); }); } };\n",
+        drops: "<?php return new class extends Migration {\nfunction up() { Schema::table('TABLE_', function (Blueprint $t) { $t->dropColumn(['COLUMN_']); }); }\nfunction down() { Schema::dropIfExists('lara'); } };\n",
+    },
+    Style {
+        path: "Data/Migrations/N.cs", table: "ef",
+        adds: "class A : Migration {\nvoid Up(MigrationBuilder m) { m.AddColumn<int>(name: \"bonus\", table: \"ef\"); }\nvoid Down(MigrationBuilder m) { m.DropColumn(name: \"bonus\", table: \"ef\"); } }\n",
+        drops: "class B : Migration {\nvoid Up(MigrationBuilder m) { m.DropColumn(name: \"COLUMN_\", table: \"TABLE_\"); }\nvoid Down(MigrationBuilder m) { m.DropTable(name: \"ef\"); } }\n",
+    },
+    Style {
+        path: "changelog/N.xml", table: "liqui",
+        adds: "<databaseChangeLog><changeSet><addColumn tableName=\"liqui\"><column name=\"bonus\"/></addColumn>\n<rollback><dropColumn tableName=\"liqui\" columnName=\"bonus\"/></rollback></changeSet></databaseChangeLog>\n",
+        drops: "<databaseChangeLog><changeSet><!-- <dropTable tableName=\"liqui\"/> -->\n<dropColumn tableName=\"TABLE_\" columnName=\"COLUMN_\"/></changeSet></databaseChangeLog>\n",
+    },
+    Style {
+        path: "changelog/N.yaml", table: "yam",
+        adds: "databaseChangeLog:\n- changeSet:\n    changes:\n    - addColumn:\n        tableName: yam\n        columns:\n        - column:\n            name: bonus\n",
+        drops: "databaseChangeLog: [{ changeSet: { changes: [\n  { dropColumn: { tableName: TABLE_, columnName: COLUMN_ } }] } }]\n",
+    },
+    Style {
+        path: "kysely/migrations/N.ts", table: "ky",
+        adds: "export async function up(db) { await db.schema.alterTable('ky').addColumn('bonus', 'integer').execute(); }\nexport async function down(db) { await db.schema.alterTable('ky').dropColumn('bonus').execute(); }\n",
+        drops: "export async function up(db) {\n  await db.schema.alterTable('TABLE_').dropColumn('COLUMN_').execute();\n}\n",
+    },
+    Style {
+        path: "mssql/N.sql", table: "ms",
+        adds: "ALTER TABLE dbo.ms ADD bonus INT;\n",
+        drops: "EXEC sp_rename 'ms.bonus', 'ix', 'INDEX';\nEXEC sp_rename 'dbo.TABLE_.COLUMN_', 'other', 'COLUMN';\n",
+    },
+    Style {
+        path: "tern/N_add_rollback.sql", table: "tern",
+        adds: "alter table tern add column bonus int;\n---- create above / drop below ----\nalter table tern drop column bonus;\n",
+        drops: "alter table tern add column scratch int; alter table tern drop column scratch;\nalter table TABLE_ drop column COLUMN_;\n",
+    },
+    Style {
+        path: "goose/migrations/N.go", table: "goose",
+        adds: "package m\nfunc Up00001(tx Tx) { tx.Exec(\"ALTER TABLE goose ADD bonus int\") }\nfunc Down00001(tx Tx) { tx.Exec(\"ALTER TABLE goose DROP bonus\") }\n",
+        drops: "package m\nfunc Up00002(tx Tx) { tx.Exec(\"ALTER TABLE TABLE_ DROP COLUMN COLUMN_\") }\nfunc Down00002(tx Tx) { tx.Exec(\"DROP TABLE goose\") }\n",
+    },
     Style {
         path: "postgres/N.sql", table: "pg",
         adds: "-- migrate:up\nALTER TABLE pg ADD COLUMN bonus int;\n-- migrate:down\nALTER TABLE pg DROP bonus;\n",
@@ -107,4 +147,38 @@ fn a_django_loss_is_reported_once_whatever_the_table_is_called() {
         repo.run_owners_commands("", "release");
         repo.reports(NOTHING);
     }
+}
+
+#[test]
+fn drizzles_schema_file_and_djangos_db_column_give_the_real_names() {
+    let repo = Repo::new();
+    repo.write_all([
+        ("db/schema.ts", "export const users = pgTable('users', {\n  id: serial(),\n  tier: text('bonus_tier'),\n  nick: text('nick'),\n});\n"),
+        ("shop/migrations/1.py", "operations = [migrations.AddField(model_name='cab', name='rate', field=models.IntegerField(db_column='bonus_rate'))]\n"),
+    ]);
+    repo.commit();
+    repo.suspend("column:users.bonus_tier shop/migrations/1.py");
+    repo.replace("db/schema.ts", "  nick: text('nick'),\n", "");
+    repo.reports(NOTHING);
+    repo.replace("db/schema.ts", "  tier: text('bonus_tier'),\n", "");
+    repo.write("db/9.sql", "ALTER TABLE shop_cab DROP COLUMN bonus_rate;\n");
+    let found = repo.summary("").join(" ");
+    crate::harness::assert_has(
+        &found,
+        &["schema-dropped db/schema.ts", "schema-dropped db/9.sql:1"],
+    );
+}
+
+#[test]
+fn a_list_without_pins_guards_the_tables_of_its_migrations() {
+    let repo = Repo::new();
+    repo.write(crate::harness::LIST, "version: 1\nassets: [db/007_loyalty.sql]\n");
+    repo.commit();
+    repo.write(
+        "db/9.sql",
+        "ALTER TABLE loyalty_ledger ADD tmp int;\nALTER TABLE loyalty_ledger DROP tmp;\n",
+    );
+    repo.reports(NOTHING);
+    repo.write("db/9.sql", "DROP TABLE loyalty_ledger;\n");
+    repo.reports_in_every_mode(["schema-dropped db/9.sql:1"]);
 }

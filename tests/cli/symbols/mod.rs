@@ -1,11 +1,13 @@
 //! Protection below the level of a file: definitions, tests, tables, columns and imports.
 
+mod broken;
 mod definitions;
 mod discovery;
 mod elision;
 mod formatters;
 mod languages;
 mod migrations;
+mod names;
 mod resuming;
 mod schema;
 mod unchecked;

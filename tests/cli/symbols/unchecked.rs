@@ -10,12 +10,16 @@ fn padding(mebibytes: usize) -> String {
 #[test]
 fn another_language_is_protected_only_as_a_whole_file() {
     let repo = Repo::new();
-    repo.write("pay.rb", "def bonus\n  7\nend\n");
-    let said = repo.exits(2, "handoff suspend x pay.rb::bonus --reason r");
+    repo.write("pay.kt", "fun bonus() =\n  7\n");
+    let said = repo.exits(2, "handoff suspend x pay.kt::bonus --reason r");
     assert_has(&said, &["not in a language", "name the whole file"]);
-    repo.suspend("pay.rb");
-    repo.replace("pay.rb", "  7", "    7");
-    repo.reports(["preserved-modified pay.rb:2"]);
+    assert_has(
+        &repo.sh("handoff suspend loyalty pay.kt --reason r 2>&1"),
+        &["Not parsed: .kt", "are not seen"],
+    );
+    repo.commit();
+    repo.replace("pay.kt", "  7", "    7");
+    repo.reports(["preserved-modified pay.kt:2"]);
 }
 
 #[test]

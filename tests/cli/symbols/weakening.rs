@@ -6,7 +6,10 @@ use crate::harness::{CART_TEST, LOYALTY_TEST, Repo, assert_has};
 /// A file, its text with a place for the mark that skips `live`, that mark, and the line of `live`.
 /// `dead` is skipped already.
 #[rustfmt::skip]
-const SUITES: [(&str, &str, &str, usize); 6] = [
+const SUITES: [(&str, &str, &str, usize); 9] = [
+    ("tests/ATests.cs", "class ATests {\n[Fact(Skip = \"x\")] void Dead() {}\n[Fact§] void Live() { one(); }\n}\n", "(Skip = \"slow\")", 3),
+    ("tests/ATest.php", "<?php class ATest {\nfunction test_dead() { $this->markTestSkipped(); }\nfunction test_live() { § one(); }\n}\n", "$this->markTestSkipped();", 3),
+    ("spec/a_spec.rb", "xit('dead') { two }\n§it('live') { one() }\n", "x", 2),
     ("tests/jest.test.js", "xit('dead', two);\n§it('live', () => one());\n", "x", 2),
     ("tests/vi.spec.ts", "test.todo('dead');\ntest§('live', () => one());\n", ".skipIf(ci)", 2),
     ("tests/test_a.py", "@pytest.mark.skip\ndef test_dead(): two()\n§\ndef test_live(): one()\n", "@pytest.mark.skip", 4),
@@ -68,4 +71,22 @@ fn it_is_silent_without_a_task_and_for_a_test_that_the_owner_released() {
     repo.reports(NOTHING);
     repo.sh(&format!("rm {CART_TEST}"));
     assert_has(&repo.finds("", "warning", "test-weakened", CART_TEST).message, &["loses 1 test"]);
+}
+
+#[test]
+fn retitled_or_folded_tests_are_not_lost_and_one_mark_is_one_warning() {
+    let repo = Repo::new();
+    repo.write_all([
+        ("tests/a.test.ts", "it('adds a coupon', () => { expect(press(cart, coupon)).toBe(true) });\n"),
+        ("tests/test_a.py", "def test_gold():\n    assert rate(GOLD) == HIGH\ndef test_iron():\n    assert rate(IRON) == LOW\n"),
+        ("tests/ATest.java", "class ATest {\n@Test void a() { one(); }\n@Test void b() { two(); }\n}\n"),
+    ]);
+    repo.start("");
+    repo.write_all([
+        ("tests/a.test.ts", "it('runs the action', () => { expect(press(cart, voucher)).toBe(true) });\n"),
+        ("tests/test_a.py", "@parametrize('tier,want', [(GOLD, HIGH), (IRON, LOW)])\ndef test_rates(tier, want):\n    assert rate(tier) == want\n"),
+    ]);
+    repo.reports(NOTHING);
+    repo.replace("tests/ATest.java", "class", "@Disabled class");
+    repo.reports(["test-weakened tests/ATest.java:1"]);
 }

@@ -199,3 +199,76 @@ fn a_deleted_file_names_each_of_its_lists() {
         &["handoff release loyalty", "handoff release points"],
     );
 }
+
+fn landed() -> Repo {
+    let repo = on_a_branch();
+    repo.sh(&format!("{} && git commit -qam Rename", rename("RATE", "FACTOR")));
+    repo.squash("rename");
+    repo
+}
+
+const AS_A_TEAMMATE: &str = "git commit -qan --author 'Other <other@example.com>' -m Edit";
+
+#[test]
+fn restore_and_the_brief_keep_a_rename_that_has_landed() {
+    let repo = landed();
+    repo.sh(&format!("git rm -q {POINTS} && {AS_A_TEAMMATE} && handoff restore loyalty"));
+    assert_has(&repo.read(POINTS), &["FACTOR"]);
+    let brief =
+        repo.sh("git commit -qam Restore && handoff resume loyalty --verify true && handoff brief");
+    assert_has(&brief, &["FACTOR"]);
+    assert_lacks(&brief, &["RATE"]);
+}
+
+#[test]
+fn prune_does_not_pin_what_someone_else_slipped_in() {
+    let repo = landed();
+    repo.append(POINTS, "export const HACK = 1;\n");
+    assert_has(
+        &repo.sh(&format!("{AS_A_TEAMMATE} && handoff prune 2>&1")),
+        &["someone else edited", POINTS],
+    );
+    repo.sh("handoff restore loyalty");
+    assert_has(&repo.read(POINTS), &["FACTOR"]);
+    assert_lacks(&repo.read(POINTS), &["HACK"]);
+}
+
+#[test]
+fn it_follows_the_work_through_a_new_branch_a_rename_and_a_rebase() {
+    let repo = Repo::paused();
+    repo.sh(&format!("handoff install git && {ALLOW} && git switch -qc first"));
+    repo.sh(&format!(
+        "{} && git commit -qam One && {} && git commit -qam Two",
+        rename("RATE", "A1"),
+        rename("A1", "A2")
+    ));
+
+    let repo = on_a_branch();
+    repo.sh(&format!(
+        "{} && git commit -qam One && git branch -m chore/rename",
+        rename("RATE", "A1")
+    ));
+    repo.sh(&format!("{} && git commit -qam Two", rename("A1", "A2")));
+    repo.sh("GIT_SEQUENCE_EDITOR='sed -i s/^pick/edit/' git rebase -qi HEAD~1");
+    repo.sh(&format!("{} && git commit -qa --amend --no-edit", rename("A2", "A3")));
+}
+
+#[test]
+fn a_refusal_says_how_to_go_on_with_the_same_work() {
+    let repo = landed();
+    assert_has(
+        &repo.exits(1, &format!("{} && handoff check", rename("FACTOR", "SHARE"))),
+        &["earlier allowance", "handoff allow loyalty"],
+    );
+
+    let repo = Repo::new();
+    repo.write("a.py", "def width():\n    return 1\ndef height():\n    return 2\n");
+    repo.commit();
+    repo.suspend("a.py::width a.py::height");
+    repo.sh(&format!("{ALLOW} && sed -i s/width/breadth/ a.py"));
+    assert_has(
+        &repo.exits(1, "handoff check"),
+        &["handoff suspend loyalty a.py::NEW_NAME", "handoff release"],
+    );
+    repo.sh("handoff release loyalty a.py::width --reason Renamed && handoff suspend loyalty a.py::breadth && handoff check");
+}

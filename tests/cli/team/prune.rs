@@ -91,3 +91,29 @@ fn hooks_that_pass_over_finished_tasks_miss_no_change_to_one() {
     repo.replace(".handoff/tasks/old3.yaml", "cancelled", "active");
     assert_has(&chat.edit(CART, "FEE = 1", "FEE = 2"), &["task old3"]);
 }
+
+#[test]
+fn a_task_that_outlived_its_branch_is_offered_and_kept_for_whoever_takes_it() {
+    let repo = Repo::paused();
+    repo.sh(&format!(
+        "git switch -qc plan && handoff new later --goal Go --source {CART} --verify true"
+    ));
+    repo.commit();
+    repo.squash("plan");
+    assert_has(&repo.begin(), &["handoff take later"]);
+    repo.sh("git switch -qc theirs && handoff take later && git commit -qam Take && git update-ref refs/remotes/origin/theirs HEAD");
+    repo.sh("git switch -q main && git branch -qD theirs");
+    repo.edit(CART);
+    repo.commit();
+    assert_lacks(&repo.sh("handoff prune --dry-run"), &["later"]);
+    repo.sh("git update-ref -d refs/remotes/origin/theirs");
+    assert_has(&repo.sh("handoff prune --dry-run"), &["merged tasks: later"]);
+}
+
+#[test]
+fn work_lands_on_develop_too() {
+    let repo = Repo::paused();
+    work(&repo, "feat");
+    repo.sh("git switch -qc develop main && git merge -q --squash feat && git commit -qm Feat && git branch -qD feat");
+    assert_has(&repo.sh("handoff prune --dry-run"), &["merged tasks: feat"]);
+}

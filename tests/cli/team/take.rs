@@ -119,3 +119,24 @@ fn a_person_can_make_one_commit_without_scope_and_an_agent_cannot() {
     );
     repo.sh("handoff restore loyalty && handoff verify && handoff done");
 }
+
+#[test]
+fn a_second_taking_warns_and_leaves_the_first_guarded() {
+    let repo = at_work();
+    repo.sh("git worktree add -qb f ../f && git worktree add -qb g ../g && cd ../f && handoff take checkout");
+    assert_has(&repo.sh("cd ../g && handoff take checkout 2>&1"), &["overlaps", "../f"]);
+    for worktree in ["f", "g"] {
+        let stray = format!("cd ../{worktree} && echo x >> {MAIN} && handoff check");
+        assert_has(&repo.exits(1, &stray), &["out-of-scope"]);
+    }
+}
+
+#[test]
+fn a_task_follows_its_branch_through_a_rename() {
+    let repo = at_work();
+    repo.sh("git switch -qc work && handoff take checkout && git commit -qam Take && git branch -m ann/work");
+    repo.edit(MAIN);
+    repo.blocks("", "out-of-scope", MAIN);
+    repo.commit();
+    assert_has(&repo.sh("handoff check --base main --branch other"), &["handoff take checkout"]);
+}

@@ -73,6 +73,10 @@ impl<'a> Losses<'a> {
         // Under a list that comes with it, `DROP` and `CREATE` is the feature's own first migration.
         self.emptied.retain(|loss| protected.iter().any(|it| !it.is_new && it.suffers(&loss.item)));
         self.rebuilt.retain(|now| !self.emptied.iter().any(|loss| loss.item == now.table));
+        let is_known = |item: &SchemaItem| protected.iter().any(|it| it.item.same(item));
+        self.lost.retain(|(_, loss)| {
+            loss.unless_already.as_ref().is_none_or(|name| is_known(&loss.item) && !is_known(name))
+        });
         self.lost.extend(self.emptied.into_iter().map(|loss| (self.path, loss)));
         for table in &self.rebuilt {
             let known = protected.iter().map(|protected| &protected.item);
@@ -90,5 +94,5 @@ fn left_out<'a>(
     known
         .filter(|item| item.column.is_some() && now.table.includes(item))
         .filter(|item| !now.columns.iter().any(|kept| kept.same(item)))
-        .map(|item| SchemaLoss { item: item.clone(), renamed: false, line: now.line })
+        .map(|item| SchemaLoss::dropped(item.clone(), now.line))
 }

@@ -30,7 +30,13 @@ pub(super) fn dropped(case: &Case) -> Result<Vec<Fault>> {
         // What a paused migration itself drops was there when it was pinned.
         let is_as_pinned = delta.after.is_some()
             && case.guards.iter().any(|g| g.target.file() == Some(path) && g.pin == delta.after);
-        if is_as_pinned || origins.has_left(path) {
+        let mut twins =
+            code::forward_twins(path.as_str()).into_iter().filter_map(|twin| twin.parse().ok());
+        let is_undo = twins.any(|twin| {
+            case.repo().entry(&case.sides.after.snapshot, &twin).is_ok_and(|it| it.is_some())
+                || case.repo().is_on_disk(&twin)
+        });
+        if is_as_pinned || is_undo || origins.has_left(path) {
             continue;
         }
         if let Some(notice) = case.passed_by(Subject::Schema, path, delta.after)? {

@@ -21,6 +21,7 @@ pub(super) struct Protected<'a> {
 pub(super) fn may_guard(guard: &Guard) -> bool {
     match &guard.target {
         Target::File(path) => code::may_hold_schema(path.as_str()),
+        Target::Area(area) => guard.list.pins_of(&Asset::Path(area.clone())).next().is_none(),
         other => matches!(other, Target::Schema(_)),
     }
 }
@@ -38,7 +39,24 @@ impl<'a> Protected<'a> {
                         case.bytes(if guard.pin_is_missing { nearest } else { guard.pin })?;
                     pinned.iter().flat_map(|it| code::schema_created(path.as_str(), it)).collect()
                 }
-                _ => Vec::new(),
+                // An asset without pins is protected as it stood.
+                Target::Area(_) => {
+                    let mut items = Vec::new();
+                    for state in case.sides.parents().chain(case.sides.tip()) {
+                        for (path, entry) in
+                            case.project.files_of(&guard.target.to_asset(), &state.snapshot)?
+                        {
+                            let bytes = case.bytes(
+                                Some(entry).filter(|_| code::may_hold_schema(path.as_str())),
+                            )?;
+                            items.extend(
+                                bytes.iter().flat_map(|it| code::schema_created(path.as_str(), it)),
+                            );
+                        }
+                    }
+                    items
+                }
+                Target::Definition { .. } => Vec::new(),
             };
             let mut released = released(&guard.list);
             // A column that is listed by name was put back after its table was released.

@@ -4,11 +4,13 @@ mod layout;
 mod resolve;
 
 use super::language::{Language, Tests};
+use super::scope::{Names, Paths, Scope, Seen};
 use crate::code::definitions::{Definitions, body_start};
+use crate::code::imports::packages::{Packages, is_or_is_under};
 use crate::code::imports::{Import, Imports, captured, captured_binding};
 use crate::code::layout::Layout;
 use crate::code::syntax::{Grammar, Syntax};
-use crate::code::text::stem;
+use crate::code::text::{folder, stem};
 
 static GRAMMAR: Grammar =
     Grammar::new(|| tree_sitter_go::LANGUAGE.into(), &[include_str!("query.scm")]);
@@ -31,15 +33,25 @@ pub const GO: Language = Language {
             let imports = captured(syntax, matches).into_iter();
             imports.map(|import| Import { is_package: true, ..import }).collect()
         },
-        // An alias comes before the path.
-        bindings: |syntax, found, node| {
-            captured_binding(syntax, found, node, |spec| spec.named_child_count() > 1)
-        },
+        bindings: captured_binding,
         passes_on: |_| false,
         wrappers: "import_spec_list import_declaration",
         opens_file: |_| false,
         resolve: resolve::resolve,
         hints: |_, package| vec![if package.is_empty() { "import" } else { package }.to_owned()],
+        runs_modules: false,
+        packages: Some(Packages {
+            is_manifest: |name| name == "go.mod",
+            declared: resolve::required,
+            provides: |package, module| is_or_is_under(module, package, '/'),
+            is_inherited: false,
+        }),
+    },
+    names: Names {
+        family: "go",
+        paths: Paths::InNamespaces,
+        scope,
+        owns: |_, entry| !matches!(&*entry.name, "init" | "main"),
     },
     tests: Tests {
         is_named: |path| stem(path).ends_with("_test"),
@@ -48,3 +60,19 @@ pub const GO: Language = Language {
         switching: "ignore",
     },
 };
+
+/// A package is known by its folder.
+fn scope(seen: &Seen) -> Scope {
+    let package = |dir: &str| format!("{dir}/");
+    let aliases = seen.imports.iter().filter_map(|import| {
+        let dir = resolve::folder_of(seen.files, seen.path, import)?;
+        Some((import.taken.first()?.local.clone(), package(&dir)))
+    });
+    let own = package(folder(seen.path));
+    Scope {
+        open: vec![own.clone()],
+        own: Some(own),
+        aliases: aliases.collect(),
+        ..Scope::default()
+    }
+}

@@ -3,6 +3,7 @@
 mod resolve;
 
 use super::language::{Language, Tests};
+use super::scope::{self, Names, Paths};
 use crate::code::definitions::{Declared, Definitions, Kind, body_start};
 use crate::code::imports::{Imports, captured, captured_binding};
 use crate::code::layout::{Layout, plain};
@@ -27,12 +28,20 @@ pub const JAVA: Language = Language {
     layout: Layout { reduce: plain, tokens: None },
     imports: Imports {
         read: captured,
-        bindings: |syntax, found, node| captured_binding(syntax, found, node, |_| false),
+        bindings: captured_binding,
         passes_on: |_| false,
         wrappers: "",
         opens_file: |_| false,
         resolve: resolve::resolve,
         hints: |class, package| vec![class.to_owned(), format!("{package}.*")],
+        runs_modules: false,
+        packages: None,
+    },
+    names: Names {
+        family: "java",
+        paths: Paths::InNamespaces,
+        scope: scope::declared,
+        owns: |_, _| true,
     },
     tests: Tests {
         is_named: |path| "Test Tests IT TestCase".split(' ').any(|end| stem(path).ends_with(end)),

@@ -22,4 +22,4 @@
 
 ((import_declaration (scoped_identifier name: (_) @item) @from .) @import (#set! alone "STATEMENT"))
 (import_declaration [(identifier) (scoped_identifier)] @from (asterisk) @all) @import
-(package_declaration) @preamble
+(package_declaration [(identifier) (scoped_identifier)] @namespace) @preamble

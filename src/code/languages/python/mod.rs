@@ -4,7 +4,9 @@ mod layout;
 mod resolve;
 
 use super::language::{Language, Tests};
+use super::scope::{Names, Paths, Scope};
 use crate::code::definitions::{Declared, Definitions, Kind, body_start};
+use crate::code::imports::packages::{Packages, in_toml, requirement};
 use crate::code::imports::{Imports, captured, captured_binding};
 use crate::code::layout::Layout;
 use crate::code::syntax::{Grammar, Syntax, is_bare_string};
@@ -32,10 +34,7 @@ pub const PYTHON: Language = Language {
     layout: Layout { reduce: layout::reduce, tokens: None },
     imports: Imports {
         read: captured,
-        // `import a.b` binds `a`.
-        bindings: |syntax, found, node| {
-            captured_binding(syntax, found, node, |item| item.kind() == "dotted_name")
-        },
+        bindings: captured_binding,
         passes_on: |_| true,
         wrappers: "",
         opens_file: is_bare_string,
@@ -44,6 +43,26 @@ pub const PYTHON: Language = Language {
             "__init__" => vec![package.to_owned(), "from .".to_owned()],
             _ => vec![module.to_owned()],
         },
+        runs_modules: true,
+        packages: Some(Packages {
+            is_manifest: |name| {
+                name == "pyproject.toml"
+                    || (name.starts_with("requirements") && name.ends_with(".txt"))
+            },
+            declared: |text| {
+                in_toml(text).or_else(|| {
+                    (!text.contains("\n[")).then(|| text.lines().filter_map(requirement).collect())
+                })
+            },
+            provides: resolve::provides,
+            is_inherited: true,
+        }),
+    },
+    names: Names {
+        family: "python",
+        paths: Paths::Dotted,
+        scope: |_| Scope::default(),
+        owns: |_, _| true,
     },
     tests: Tests {
         is_named: |path| {

@@ -22,6 +22,7 @@
  (#set! alone "import ITEM"))
 ((import_from_statement module_name: (_) @from name: (_) @item) @import (#set! alone "from FROM import ITEM"))
 (import_from_statement module_name: (_) @from (wildcard_import) @wildcard) @import
+(import_from_statement module_name: (_) @from) @import @passed
 ((call function: (_) @_callee arguments: (argument_list . (string) @from)) @import
  (#any-of? @_callee "importlib.import_module" "import_module" "__import__"))
 (future_import_statement) @preamble

@@ -18,8 +18,8 @@ pub fn resolve(files: &Files, from: &str, import: &Import) -> Vec<String> {
     for path in roots.iter().filter_map(|root| join(root, &module.replace('.', "/"))) {
         // `from a import b` takes either the module `a.b` or a name in `a`.
         let submodule = |name: &String| file_for(files, &join(&path, name)?);
-        let mut found: Vec<_> = import.names.iter().filter_map(submodule).collect();
-        if found.len() < import.names.len().max(1) {
+        let mut found: Vec<_> = import.names().filter_map(submodule).collect();
+        if found.len() < import.names().count().max(1) {
             found.extend(file_for(files, &path));
         }
         if !found.is_empty() {
@@ -31,4 +31,24 @@ pub fn resolve(files: &Files, from: &str, import: &Import) -> Vec<String> {
 
 fn file_for(files: &Files, module: &str) -> Option<String> {
     files.first([join(module, "__init__.py")?, format!("{module}.py"), format!("{module}.pyi")])
+}
+
+/// A package does not say what it is imported as, but nearly all follow from the name.
+pub fn provides(package: &str, module: &str) -> bool {
+    const OTHERWISE: [(&str, &str); 6] = [
+        ("pillow", "pil"),
+        ("beautifulsoup4", "bs4"),
+        ("scikit_learn", "sklearn"),
+        ("opencv_python", "cv2"),
+        ("djangorestframework", "rest_framework"),
+        ("attrs", "attr"),
+    ];
+    let (package, module) =
+        (package.to_lowercase().replace(['-', '.'], "_"), module.to_lowercase());
+    let top = module.split('.').next().unwrap_or_default();
+    let bare = package.trim_end_matches("_binary").trim_end_matches("_python");
+    ["", "py", "python_", "django_"].iter().any(|prefix| bare.strip_prefix(prefix) == Some(top))
+        || (package.contains('_')
+            && format!("{}_", module.replace('.', "_")).starts_with(&format!("{package}_")))
+        || OTHERWISE.contains(&(&package, top))
 }

@@ -7,8 +7,10 @@ mod uses;
 use tree_sitter::Node;
 
 use super::language::{Language, Tests};
+use super::scope::{Names, Paths, Scope};
 use crate::code::definitions::{self, Declared, Definitions};
 use crate::code::imports::Imports;
+use crate::code::imports::packages::{Packages, in_toml, is_or_is_under};
 use crate::code::layout::Layout;
 use crate::code::syntax::{Grammar, Syntax, field};
 use crate::code::text::among;
@@ -41,6 +43,19 @@ pub const RUST: Language = Language {
             "lib" | "main" => vec!["use ".to_owned()],
             _ => vec![stem.to_owned()],
         },
+        runs_modules: false,
+        packages: Some(Packages {
+            is_manifest: |name| name == "Cargo.toml",
+            declared: in_toml,
+            provides: |package, path| is_or_is_under(path, &package.replace('-', "_"), ':'),
+            is_inherited: false,
+        }),
+    },
+    names: Names {
+        family: "rust",
+        paths: Paths::Inline,
+        scope: |_| Scope::default(),
+        owns: |_, _| true,
     },
     tests: Tests {
         is_named: |_| false,

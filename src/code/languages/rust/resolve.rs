@@ -47,6 +47,17 @@ fn root_file(files: &Files, dir: &str) -> Option<String> {
 
 /// The source folder of the file's own library, or of a dependency with a `path`.
 fn crate_named(files: &Files, from: &str, name: &str) -> Option<String> {
+    files
+        .remembered(&format!("{}::{name}", folder(from)), || {
+            CrateFolder(find_crate(files, from, name))
+        })
+        .0
+}
+
+#[derive(Clone)]
+struct CrateFolder(Option<String>);
+
+fn find_crate(files: &Files, from: &str, name: &str) -> Option<String> {
     files.manifests(from, "Cargo.toml").find_map(|(dir, manifest)| {
         let is_named = |written: &str| written.trim().replace('-', "_") == name;
         let mut section = "";

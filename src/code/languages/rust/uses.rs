@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::code::imports::{Binding, Import};
+use crate::code::imports::{Binding, Import, Taken};
 use crate::code::syntax::{Match, Syntax, ancestors, field, operands};
 use crate::code::text::without_space;
 
@@ -14,16 +14,24 @@ pub fn imports(syntax: &Syntax, matches: &[Match]) -> Vec<Import> {
     for found in matches {
         let Some(node) = found.get("import") else { continue };
         let module = modules_around(syntax, node);
-        let import = |specifier, names| Import {
-            names,
+        let passes_on = syntax.of(node).starts_with("pub");
+        let import = |specifier| Import {
             module: module.clone(),
+            passes_on,
             ..Import::new(specifier, node)
         };
-        let declared = found.get("from").map(|name| format!("self::{}", syntax.of(name)));
-        imports.extend(declared.map(|specifier| import(specifier, Vec::new())));
-        for (path, _) in leaves(syntax, found.get("use")) {
-            let name = path.last().filter(|name| *name != "*").cloned();
-            imports.push(import(path.join("::"), Vec::from_iter(name)));
+        imports.extend(found.get("from").map(|name| import(format!("self::{}", syntax.of(name)))));
+        for (path, alias) in leaves(syntax, found.get("use")) {
+            let name = path.last().filter(|name| *name != "*");
+            let taken = name.map(|name| Taken {
+                name: Some(name.clone()),
+                local: alias.unwrap_or(name.clone()),
+            });
+            imports.push(Import {
+                is_wildcard: taken.is_none(),
+                taken: Vec::from_iter(taken),
+                ..import(path.join("::"))
+            });
         }
     }
     imports

@@ -1,6 +1,9 @@
 //! JavaScript, TypeScript and TSX, which differ only in their grammars.
 
+mod configs;
 mod layout;
+mod nuxt;
+mod packages;
 mod resolve;
 mod tokens;
 
@@ -8,7 +11,9 @@ use tree_sitter::Node;
 use tree_sitter_typescript::{LANGUAGE_TSX, LANGUAGE_TYPESCRIPT};
 
 use super::language::{Language, Tests};
+use super::scope::{Names, Paths};
 use crate::code::definitions::{Declared, Definitions, Entry, Kind, body_start};
+use crate::code::imports::packages::{Packages, is_or_is_under};
 use crate::code::imports::{Binding, Imports, captured, captured_binding};
 use crate::code::layout::Layout;
 use crate::code::syntax::{Grammar, Match, Syntax, field, is_bare_string};
@@ -48,6 +53,19 @@ pub const JAVASCRIPT: Language = Language {
         opens_file: |node| node.kind() == "hash_bang_line" || is_bare_string(node),
         resolve: resolve::resolve,
         hints: resolve::hints,
+        runs_modules: true,
+        packages: Some(Packages {
+            is_manifest: |name| name == "package.json",
+            declared: packages::declared,
+            provides: |package, module| is_or_is_under(module, package, '/'),
+            is_inherited: true,
+        }),
+    },
+    names: Names {
+        family: "script",
+        paths: Paths::OneStep,
+        scope: nuxt::scope,
+        owns: |_, entry| entry.public,
     },
     tests: Tests {
         is_named: |_| false,
@@ -103,7 +121,7 @@ fn still_has(syntax: &Syntax, alias: Node, member: &Entry) -> bool {
 }
 
 fn bindings<'t>(syntax: &Syntax, found: &Match<'t>, node: Node<'t>) -> Vec<Binding<'t>> {
-    let mut bindings = captured_binding(syntax, found, node, |_| false);
+    let mut bindings = captured_binding(syntax, found, node);
     for binding in bindings.iter_mut().filter(|_| syntax.of(node).starts_with("import type ")) {
         binding.statement = binding.statement.replacen("import ", "import type ", 1);
     }

@@ -1,9 +1,11 @@
-//! JavaScript and TypeScript modules: relative paths, and the aliases of tsconfig.json.
+//! JavaScript and TypeScript modules: relative paths, the aliases of tsconfig.json, and packages of the workspace.
 
 use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::configs::{fitting, read, strings};
+use super::packages;
 use crate::code::imports::{Files, Import};
 use crate::code::text::{extension, folder, folders_above, join};
 
@@ -41,12 +43,17 @@ pub fn resolve(files: &Files, from: &str, import: &Import) -> Vec<String> {
             folders_above(from).map(|dir| files.remembered(dir, || aliases_in(files, dir)));
         let configs = configs.find(|configs| !configs.is_empty()).unwrap_or_default();
         targets.extend(configs.iter().flat_map(|config| config.targets(specifier)));
-        // Bundlers' configs are programs and cannot be read, but nearly all give these two the same meaning.
-        if let Some(("@" | "~", rest)) = specifier.split_once('/').filter(|_| targets.len() <= 1) {
-            let package = files.manifests(from, "package.json").next().map_or("", |(dir, _)| dir);
-            targets.extend(join(package, &format!("src/{rest}")));
-            targets.extend(join(package, rest));
-        }
+        // Bundlers' configs are programs and cannot be read, but nearly all give these the same meaning.
+        let (alias, rest) = specifier.split_once('/').unwrap_or_default();
+        let roots: &[&str] = match alias {
+            "@" | "~" if targets.len() <= 1 => &["src", "", "app"],
+            "@@" | "~~" => &[""],
+            "$lib" => &["src/lib"],
+            _ => &[],
+        };
+        let package = || files.manifests(from, "package.json").next().map_or("", |(dir, _)| dir);
+        targets.extend(roots.iter().filter_map(|root| join(package(), &format!("{root}/{rest}"))));
+        targets.extend(packages::targets(files, from, specifier));
     }
     let found = targets.iter().find_map(|it| file_for(files, it).or_else(|| main_file(files, it)));
     Vec::from_iter(found)
@@ -54,8 +61,7 @@ pub fn resolve(files: &Files, from: &str, import: &Import) -> Vec<String> {
 
 /// The entry point of a folder that is a package.
 fn main_file(files: &Files, dir: &str) -> Option<String> {
-    let (_, package) = read(files, &join(dir, "package.json")?)?;
-    file_for(files, &join(dir, package["main"].as_str()?)?)
+    packages::inside(files, dir, "").iter().find_map(|it| file_for(files, it))
 }
 
 fn file_for(files: &Files, target: &str) -> Option<String> {
@@ -79,21 +85,13 @@ fn file_for(files: &Files, target: &str) -> Option<String> {
 impl Aliases {
     fn targets(&self, specifier: &str) -> Vec<String> {
         let mut targets = Vec::new();
-        if let Some((dir, Value::Object(patterns))) = &self.paths {
-            let fitting = patterns.iter().filter_map(|(pattern, replacements)| {
-                let starred = match pattern.split_once('*') {
-                    Some((start, end)) => specifier.strip_prefix(start)?.strip_suffix(end)?,
-                    None => (pattern == specifier).then_some("")?,
-                };
-                Some((starred, replacements))
-            });
-            // The most specific pattern wins.
-            if let Some((starred, replacements)) = fitting.min_by_key(|(starred, _)| starred.len())
-            {
-                let base = self.base_url.as_ref().unwrap_or(dir);
-                let paths = strings(replacements).map(|path| path.replace('*', starred));
-                targets.extend(paths.filter_map(|path| join(base, &path)));
-            }
+        if let Some((dir, patterns)) = &self.paths
+            && let Some((starred, replacements)) = fitting(patterns, specifier)
+        {
+            let base = self.base_url.as_ref().unwrap_or(dir);
+            targets.extend(
+                strings(replacements).filter_map(|path| join(base, &path.replace('*', starred))),
+            );
         }
         targets.extend(self.base_url.as_ref().and_then(|base| join(base, specifier)));
         targets
@@ -124,21 +122,4 @@ fn inherited(files: &Files, path: String) -> Aliases {
         pending.extend(strings(&config["extends"]).filter_map(|base| join(dir, base)));
     }
     aliases
-}
-
-/// A config may be named without its extension, or by its folder.
-fn read(files: &Files, path: &str) -> Option<(String, Value)> {
-    let parse = |path: String| {
-        let text = files.manifest("", &path)?;
-        Some((path, jsonc_parser::parse_to_serde_value(&text, &Default::default()).ok()?))
-    };
-    if path.ends_with(".json") {
-        return parse(path.to_owned());
-    }
-    parse(format!("{path}.json")).or_else(|| parse(join(path, "tsconfig.json")?))
-}
-
-fn strings(value: &Value) -> impl Iterator<Item = &str> {
-    let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    values.iter().filter_map(Value::as_str)
 }

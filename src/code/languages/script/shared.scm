@@ -37,16 +37,20 @@
 (export_specifier name: (_) @export)
 (export_specifier alias: (_) @export)
 (export_statement value: (identifier) @export)
-(export_statement "*" @wildcard)
+(export_statement "default" @export)
+(export_statement (lexical_declaration (variable_declarator
+  name: (object_pattern [(shorthand_property_identifier_pattern) @export (pair_pattern value: (identifier) @export)]))))
 ((assignment_expression left: (_) @_left right: [(identifier) @export (object (shorthand_property_identifier) @export)])
  (#any-of? @_left "module.exports" "exports"))
 
 (import_statement source: (_) @from) @import
 ((import_statement (import_clause (named_imports (import_specifier) @item)) source: (_) @from) @import
  (#set! alone "import { ITEM } from FROM;"))
-((import_statement (import_clause [(identifier) @item (namespace_import) @binding]) source: (_) @from) @import
+((import_statement (import_clause [(identifier) @item @default (namespace_import) @binding]) source: (_) @from) @import
  (#set! alone "import ITEM from FROM;"))
-(export_statement source: (_) @from) @import
+(export_statement source: (_) @from) @import @passed
+(export_statement "*" @wildcard source: (_) @from) @import
+(export_statement (namespace_export) @binding source: (_) @from) @import
 (export_statement (export_clause (export_specifier) @item) source: (_) @from) @import
 ((call_expression function: [(import) (identifier)] @_callee arguments: (arguments [(string) (template_string)] @from)) @import
  (#any-of? @_callee "import" "require"))

@@ -1,0 +1,80 @@
+//! Our reading of each query, against tree-sitter's own.
+
+use std::collections::BTreeSet;
+
+use tree_sitter::{Node, Query, QueryCursor, StreamingIterator};
+
+use super::outline::DEFINITIONS;
+use crate::code::languages::{LANGUAGES, Language};
+use crate::code::syntax::patterns;
+
+const IMPORTS: &[(&str, &str)] = &[
+    (
+        "a.ts",
+        "import d, { a as b } from 'm'; export * from 'n'; export { e as f } from 'e'; const { g } = require('g'); it.only('t', () => {}); xit('u', f)",
+    ),
+    (
+        "a.py",
+        "import a.b as c, d\nfrom . import e as f, g\nfrom h import *\n__all__ = ['e']\n@pytest.mark.skip\ndef test_a(): self.skipTest('x')\n",
+    ),
+    ("a.rs", "pub use a::*;\nuse b::{c, d};\nmod e;\n#[test]\n#[ignore]\nfn f() {}\n"),
+    (
+        "a_test.go",
+        "package a\nimport (\n\tb \"x/y\"\n\t\"z\"\n)\nfunc TestA(t *testing.T) { t.Skip() }\n",
+    ),
+    (
+        "ATest.java",
+        "package p; import a.B; import static a.C.*; class ATest { @Test @Disabled void a() {} }",
+    ),
+    (
+        "ATests.cs",
+        "using A.B; using C = D.E; namespace N; class ATests { [Fact(Skip = \"x\")] public void A() {} }",
+    ),
+    (
+        "ATest.php",
+        "<?php namespace N; use A\\B as C; use D\\{E, F}; require 'g.php'; class ATest { function test_a() { $this->markTestSkipped(); } }",
+    ),
+    (
+        "a_spec.rb",
+        "require 'a'\nrequire_relative 'b'\ndescribe A do\n  xit 'b' do\n  end\n  it('c') { skip }\nend\n",
+    ),
+];
+
+#[test]
+fn every_pattern_is_read_and_is_valid_for_its_grammar() {
+    for language in LANGUAGES {
+        let grammar = (language.parse)("").unwrap().grammar;
+        let theirs = Query::new(&(grammar.load)(), &grammar.queries.concat()).unwrap();
+        let ours = grammar.queries.iter().flat_map(|text| patterns(text)).count();
+        assert_eq!(ours, theirs.pattern_count(), "{}", language.name);
+    }
+}
+
+#[test]
+fn the_same_nodes_are_captured() {
+    let samples = DEFINITIONS.iter().map(|(path, text, _)| (*path, *text));
+    for (path, text) in samples.chain(IMPORTS.iter().copied()) {
+        let syntax = (Language::of(path).unwrap().parse)(text).unwrap();
+        let shown = |pattern: usize, name: &str, node: Node| {
+            format!("{pattern} @{name} {} {}", node.start_byte(), syntax.of(node))
+        };
+        let query = Query::new(&(syntax.grammar.load)(), &syntax.grammar.queries.concat()).unwrap();
+        let (mut cursor, mut theirs, mut ours) =
+            (QueryCursor::new(), BTreeSet::new(), BTreeSet::new());
+        cursor.matches(&query, syntax.root(), text.as_bytes()).for_each(|found| {
+            for it in found.captures() {
+                theirs.insert(shown(
+                    found.pattern_index,
+                    query.capture_names()[it.index as usize],
+                    it.node,
+                ));
+            }
+        });
+        for found in syntax.matches() {
+            ours.extend(
+                found.captures.iter().map(|(name, node)| shown(found.pattern, name, *node)),
+            );
+        }
+        assert!(!ours.is_empty() && ours == theirs, "{path}: {:?}", &ours ^ &theirs);
+    }
+}

@@ -1,0 +1,65 @@
+//! Tells from words alone which files are worth parsing.
+
+use std::collections::HashSet;
+
+use crate::code::languages::{Language, Paths};
+use crate::code::text::{
+    added_lines, among, changed_span, extension, identifiers, is_compound, stem,
+};
+
+/// The words that may stand before the name in a declaration.
+const DECLARING: &str = "export default declare async abstract function class const let var type interface enum namespace def \
+    pub crate unsafe fn struct trait mod static func module public protected internal final record readonly sealed import from use";
+
+/// Files of one family can use one another.
+pub fn family(path: &str) -> Option<&'static str> {
+    Language::of(if extension(path) == "prisma" { "client.ts" } else { path })
+        .map(|language| language.names.family)
+}
+
+pub fn words(text: &str) -> HashSet<&str> {
+    identifiers(text).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).collect()
+}
+
+/// What a line may declare or pass on.
+fn declared(line: &str) -> impl Iterator<Item = &str> {
+    let first = identifiers(line).next().unwrap_or_default();
+    let is_declaring = !line.starts_with(char::is_whitespace)
+        || (among(DECLARING, first) && !among("const let var", first));
+    let is_a_list = among("import from use func", first)
+        || line.contains("export {")
+        || line.contains("pub use")
+        || line.contains(" from ");
+    let head =
+        if is_a_list { line } else { line.split(['=', '{', ':', '<']).next().unwrap_or_default() };
+    identifiers(if is_declaring { head } else { "" }).filter(|word| !among(DECLARING, word))
+}
+
+/// The words that the file may offer. Where names need no import, that is any.
+pub fn offered_words<'t>(path: &'t str, text: &'t str) -> HashSet<&'t str> {
+    if Language::of(path).is_some_and(|it| it.names.paths == Paths::InNamespaces) {
+        return words(text);
+    }
+    let is_its_own =
+        |line: &&str| !among("import from use", identifiers(line).next().unwrap_or_default());
+    // A method is looked for only if it has a name of several words.
+    let methods = text
+        .lines()
+        .filter_map(|line| identifiers(line.split_once('(')?.0).next_back())
+        .filter(|it| is_compound(it));
+    text.lines().filter(is_its_own).flat_map(declared).chain(methods).chain([stem(path)]).collect()
+}
+
+/// The words that `after` may have stopped offering, or offers in another form.
+pub fn lost_words<'t>(before: &'t str, after: &str) -> HashSet<&'t str> {
+    let removed = added_lines(after, before);
+    let mut lost: HashSet<&str> = removed.iter().flat_map(|line| words(line)).collect();
+    let span = after.get(changed_span(before.as_bytes(), after.as_bytes()).1).unwrap_or(after);
+    // The span is looked at first, since it settles most small edits.
+    for text in [span, after] {
+        identifiers(if lost.is_empty() { "" } else { text }).for_each(|word| _ = lost.remove(word));
+    }
+    lost.extend(removed.iter().flat_map(|line| declared(line)));
+    lost.retain(|word| !among(DECLARING, word));
+    lost
+}
