@@ -35,7 +35,8 @@ pub use changes::{
 pub use definitions::{Definition, Kind};
 pub use imports::{Import, Project};
 pub use languages::{
-    import_hints, is_code, is_generated, is_style_sheet, is_test_path, language_name, module_name,
+    import_hints, is_code, is_generated, is_minified, is_style_sheet, is_test_path, language_name,
+    module_name,
 };
 pub use restore::{restore_definition, restore_needed};
 pub use schema::{

@@ -59,20 +59,13 @@ impl Repo {
         }
     }
 
-    /// The files of `snapshot` that may hold this whole word. It is the working tree that is searched, unless it is another commit's.
-    pub fn files_with_word(&self, snapshot: &Snapshot, word: &str) -> Result<Vec<RepoPath>> {
+    /// The files of `snapshot` that may hold one of these words. It is the working tree that is searched, unless it is another commit's.
+    pub fn files_with_words(&self, snapshot: &Snapshot, words: &[&str]) -> Result<Vec<RepoPath>> {
         let other = snapshot
             .tree
             .filter(|tree| self.head_snapshot().is_ok_and(|head| head.tree != Some(*tree)));
-        let grep = self.git(&[
-            "-c",
-            "submodule.recurse=false",
-            "grep",
-            "--no-color",
-            "-lzIwF",
-            "-e",
-            word,
-        ]);
+        let grep = self.git(&["-c", "submodule.recurse=false", "grep", "--no-color", "-lzIF"]);
+        let grep = grep.args(words.iter().flat_map(|word| ["-e", word]));
         let output = grep.args(other.map(|tree| tree.to_string())).start()?.output()?;
         if !matches!(output.status.code(), Some(0 | 1)) {
             bail!(failed(&output));

@@ -171,7 +171,14 @@ impl<'a> Feature<'a> {
 
     /// Whether the edit is worth parsing: it adds a piece of a paused path, or a word that paused code may offer.
     pub fn may_be_gained(&self, path: &RepoPath, before: &str, after: &str) -> bool {
-        let added = code::added_lines(before, after);
+        let added = if code::is_minified(path.as_str()) {
+            Vec::new()
+        } else {
+            code::added_lines(before, after)
+        };
+        if added.is_empty() {
+            return false;
+        }
         if added.iter().any(|line| self.hints.is_match(line)) {
             return true;
         }
@@ -290,7 +297,8 @@ impl<'a> Feature<'a> {
                 .iter()
                 .any(|it| it.short == *name && self.paused.holding(other, Some(&it.name)).is_none())
         };
-        let is_unique = !self.files.with_word(name)?.iter().any(defines_it_too);
+        let is_unique =
+            !self.files.with_word(name, &Default::default())?.iter().any(defines_it_too);
         self.is_unique.borrow_mut().insert(name.clone(), is_unique);
         Ok(is_unique)
     }

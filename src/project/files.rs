@@ -1,6 +1,7 @@
 //! The files of a snapshot as the parsers see them.
 
 use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 
@@ -13,11 +14,12 @@ pub struct Files<'a> {
     snapshot: &'a Snapshot,
     /// The resolver cannot fail, so the first failure waits here rather than reading as "no such file".
     failure: RefCell<Option<anyhow::Error>>,
+    by_word: RefCell<HashMap<String, Vec<RepoPath>>>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(repo: &'a Repo, snapshot: &'a Snapshot) -> Self {
-        Self { repo, snapshot, failure: RefCell::default() }
+        Self { repo, snapshot, failure: RefCell::default(), by_word: RefCell::default() }
     }
 
     /// Each import of the source, with the files that it names.
@@ -55,14 +57,22 @@ impl<'a> Files<'a> {
     }
 
     /// The files that have this whole word, our own and prose apart.
-    pub fn with_word(&self, word: &str) -> Result<Vec<RepoPath>> {
-        let mut files = self.repo.files_with_word(self.snapshot, word)?;
-        files.retain(|path| {
-            !path.is_under(STATE_DIR)
-                && !path.name().ends_with(".md")
-                && code::mentions(&self.text(path), word)
-        });
-        Ok(files)
+    /// A search reads the whole tree, so it also looks for the words that are `likely` to be asked for next.
+    pub fn with_word(&self, word: &str, likely: &BTreeSet<&str>) -> Result<Vec<RepoPath>> {
+        const MOST_WORDS: usize = 64;
+        let mut known = self.by_word.borrow_mut();
+        if !known.contains_key(word) {
+            let more = likely.iter().copied().filter(|it| *it != word && !known.contains_key(*it));
+            let words = Vec::from_iter([word].into_iter().chain(more).take(MOST_WORDS));
+            let mut files = self.repo.files_with_words(self.snapshot, &words)?;
+            files.retain(|path| !path.is_under(STATE_DIR) && !path.name().ends_with(".md"));
+            let texts: Vec<_> = files.into_iter().map(|path| (self.text(&path), path)).collect();
+            for word in words {
+                let having = texts.iter().filter(|(text, _)| code::mentions(text, word));
+                known.insert(word.to_owned(), having.map(|(_, path)| path.clone()).collect());
+            }
+        }
+        Ok(known.get(word).cloned().unwrap_or_default())
     }
 
     fn attempt<T: Default>(&self, path: &str, read: impl FnOnce(&RepoPath) -> Result<T>) -> T {

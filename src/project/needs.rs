@@ -1,6 +1,6 @@
 //! What paused code needs from outside, and how a change leaves that.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -105,9 +105,9 @@ impl Project {
     ) -> Result<Vec<Needed>> {
         let (then, now) = (&Files::new(&self.repo, before), &Files::new(&self.repo, after));
         let (mut lost, mut hints) = (BTreeMap::new(), Vec::new());
-        for (path, delta) in
-            changes.iter().filter(|(path, delta)| delta.before.is_some() && !paused.has_whole(path))
-        {
+        for (path, delta) in changes.iter().filter(|(path, delta)| {
+            delta.before.is_some() && !paused.has_whole(path) && !code::is_minified(path.as_str())
+        }) {
             let is_source = code::family(path.as_str()).is_some();
             let (old, new) = if is_source || code::is_manifest(path.as_str()) {
                 (then.text(path), now.text(path))
@@ -198,6 +198,10 @@ impl<'a> Search<'a> {
             }
             let (was, is) = (self.before.facts(other.as_str()), self.after.facts(other.as_str()));
             let mut gone: Vec<&Offer> = Vec::new();
+            let likely = was.offers.iter().map(|it| it.short.as_str());
+            let likely = likely
+                .filter(|it| code::is_compound(it) && words.contains(it) && lost.contains(*it))
+                .collect();
             for offer in was.offers.iter().filter(|it| {
                 !it.is_test
                     && lost.contains(
@@ -208,6 +212,14 @@ impl<'a> Search<'a> {
                             .trim_end_matches(['?', '!']),
                     )
             }) {
+                // One need is enough to keep a whole file.
+                if self.is_deleted(other.as_str())
+                    && found
+                        .iter()
+                        .any(|(_, (file, _, is_gone))| *is_gone && file == other.as_str())
+                {
+                    break;
+                }
                 let is_own = *other == file && !offer.is_member;
                 let named = user(
                     &mut facts
@@ -236,7 +248,7 @@ impl<'a> Search<'a> {
                         continue;
                     }
                     None if (is_own && is.binds(&offer.name))
-                        || self.lives_on(other, offer, &is)? =>
+                        || self.lives_on(other, offer, &is, &likely)? =>
                     {
                         continue;
                     }
@@ -250,7 +262,13 @@ impl<'a> Search<'a> {
     }
 
     /// Whether what a file has lost is to be had elsewhere. A member may be inherited from anywhere, so any live mention shows that.
-    fn lives_on(&self, file: &RepoPath, offer: &Offer, now: &Rc<Facts>) -> Result<bool> {
+    fn lives_on(
+        &self,
+        file: &RepoPath,
+        offer: &Offer,
+        now: &Rc<Facts>,
+        likely: &BTreeSet<&str>,
+    ) -> Result<bool> {
         if now.has_errors && code::mentions(&self.now.text(file), &offer.short) {
             return Ok(true);
         }
@@ -261,7 +279,7 @@ impl<'a> Search<'a> {
             .rsplit_once('.')
             .map(|(owner, _)| owner)
             .filter(|_| file.name().ends_with(".prisma"));
-        Ok(self.now.with_word(word)?.iter().any(|other| {
+        Ok(self.now.with_word(word, likely)?.iter().any(|other| {
             let (facts, is_code) =
                 (self.after.facts(other.as_str()), code::family(other.as_str()).is_some());
             match (offer.is_member, owner) {

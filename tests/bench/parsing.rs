@@ -51,20 +51,17 @@ fn hooks(scratch: &Path) {
 }
 
 fn inserts(scratch: &Path) {
-    let [sql, text] = &["sql", "txt"].map(|ending| {
-        let repo = Repo::generate(scratch, ending, 1_000, 100);
-        repo.sh(&format!(
+    let repo = &Repo::generate(scratch, "inserts", 1_000, 100);
+    repo.sh(&format!(
             "echo 'CREATE TABLE ledger (id int);' > 1.sql && handoff suspend ledger 1.sql --reason Later && {COMMIT}
-            seq -f \"INSERT INTO ledger VALUES (%g, 'do not drop the table');\" 17000 > 2.{ending} && echo 'DROP TABLE other;' >> 2.{ending} && git add -A"
-        ));
-        repo
-    });
+            seq -f \"INSERT INTO ledger VALUES (%g, 'do not drop the table');\" 17000 > 2.sql && echo 'DROP TABLE other;' >> 2.sql && git add -A"
+    ));
     compare(
         "`check --staged`, 1 MB of `INSERT`s",
-        job(sql, STAGED),
-        "the same in a text file",
-        job(text, STAGED),
-        2.0,
+        job(repo, STAGED),
+        "`git diff --cached -p`",
+        job(repo, "git diff --cached -p"),
+        3.0,
     );
 }
 

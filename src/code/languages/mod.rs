@@ -53,6 +53,11 @@ pub fn is_code(path: &str) -> bool {
     Language::of(path).is_some() || among(unparsed::EXTENSIONS, extension(path))
 }
 
+/// Its names are made up afresh by each build.
+pub fn is_minified(path: &str) -> bool {
+    file_name(path).contains(".min.")
+}
+
 pub fn is_style_sheet(path: &str) -> bool {
     among("css less scss", extension(path))
 }

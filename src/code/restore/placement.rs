@@ -123,7 +123,7 @@ fn at_end_of(present: &Version, container: &Entry, piece: &Piece) -> Vec<Edit> {
     let is_indented = |body: &Node| !present.source.of(*body).starts_with(['{', '(']);
     if let Some(block) = field(container.node, "body").filter(is_indented) {
         let first = block.named_child(0).and_then(|it| indent_before(whole, it.start_byte()));
-        let (indent, end) = (first.unwrap_or(indent), line_end(whole.as_bytes(), range.end));
+        let (indent, end) = (first.unwrap_or(indent), line_end(whole.as_bytes(), block.end_byte()));
         let lines = piece.texts(indent).into_iter();
         edits.extend(lines.map(|text| insertion(end, format!("{gap}{indent}{text}{remark}"))));
     }
@@ -134,6 +134,11 @@ fn at_end_of(present: &Version, container: &Entry, piece: &Piece) -> Vec<Edit> {
         let line = format!("\n{indent}{text}{separator}{remark}\n{outer}");
         edits.extend(["", ",", ";"].map(|added| vec![(space.clone(), format!("{added}{line}"))]));
     }
+    // An empty one that ends in a keyword has no body.
+    edits.push(insertion(
+        line_end(whole.as_bytes(), container.name_node.end_byte()),
+        format!("\n{indent}{text}{remark}"),
+    ));
     edits
 }
 

@@ -10,7 +10,7 @@ use super::sql;
 
 /// A comment, a closing tag, an opening tag, or a key with its value.
 static ITEM: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r#"(?s)<!--.*?-->|#[^\n]*|</(?<end>[A-Za-z]+)>|<(?<tag>[A-Za-z]+)|(?<key>[A-Za-z]+)"?[ ]*[:=][ ]*(?:"(?<a>[^"]*)"|'(?<b>[^']*)'|(?<c>[A-Za-z_][^\n]*))?"#).ok()
+    Regex::new(r#"(?s)<!--.*?-->|#[^\n]*|</(?<end>[A-Za-z]+)>|<(?<tag>[A-Za-z]+)|(?<key>[A-Za-z]+)"?[ ]*[:=][ ]*(?:"(?<a>[^"]*)"|'(?<b>[^']*)'|(?<word>[A-Za-z_][A-Za-z0-9_]*) *[,}]|(?<c>[A-Za-z_][^\n]*))?"#).ok()
 });
 
 #[derive(Default)]
@@ -57,7 +57,7 @@ pub fn operations(text: &str) -> Vec<Operation> {
         line += text[counted..item.get_match().start()].matches('\n').count();
         counted = item.get_match().start();
         let after = &text[item.get_match().end()..];
-        match (part(&["tag", "key"]), part(&["a", "b", "c"])) {
+        match (part(&["tag", "key"]), part(&["a", "b", "word", "c"])) {
             (None, _) => is_rollback &= part(&["end"]) != Some("rollback"),
             (Some("changeSet"), _) => is_rollback = false,
             (Some("rollback"), _) => is_rollback = !after.trim_start().starts_with("/>"),

@@ -33,8 +33,17 @@ pub fn without_rows(text: &str) -> String {
             byte == b';' && !is_quoted
         };
         // Where a backslash may escape a quote, or a semicolon is missing, the statement's end is not certain.
-        let statement =
-            is_rows.then(|| rest.bytes().position(&mut is_end)).flatten().map(|end| &rest[..=end]);
+        let reach = || match line.trim_end().ends_with(';') {
+            true => line,
+            false => rest
+                .split(if line.starts_with('I') { "\nINSERT " } else { "\ninsert " })
+                .next()
+                .unwrap_or(rest),
+        };
+        let statement = is_rows
+            .then(|| reach().bytes().position(&mut is_end))
+            .flatten()
+            .map(|end| &rest[..=end]);
         let statement = statement.filter(|it| {
             !it.contains("\\'")
                 && !it.contains("--")

@@ -116,7 +116,6 @@ impl Resolver<'_> {
             line_starts: source.text.match_indices('\n').map(|(at, _)| at + 1).collect(),
             imports,
             mentions,
-            ..nothing
         }
     }
 }

@@ -88,7 +88,7 @@ fn the_advice_does_not_match_by_a_verb_or_offer_a_shared_schema() {
         ("schema.prisma", "model Voucher {\n  id Int\n}\nmodel User {\n  id Int\n}\n"),
     ]);
     let said = repo.sh("handoff suspend voucher src/delete-voucher.ts --reason r");
-    assert_has(&said, &["table:Voucher"]);
+    assert_has(&said, &["table:voucher"]);
     assert_lacks(&said, &["delete-account", "schema.prisma"]);
 }
 

@@ -9,7 +9,7 @@ use crate::harness::{CART_TEST, LOYALTY_TEST, Repo, assert_has};
 const SUITES: [(&str, &str, &str, usize); 9] = [
     ("tests/ATests.cs", "class ATests {\n[Fact(Skip = \"x\")] void Dead() {}\n[Fact§] void Live() { one(); }\n}\n", "(Skip = \"slow\")", 3),
     ("tests/ATest.php", "<?php class ATest {\nfunction test_dead() { $this->markTestSkipped(); }\nfunction test_live() { § one(); }\n}\n", "$this->markTestSkipped();", 3),
-    ("spec/a_spec.rb", "xit('dead') { two }\n§it('live') { one() }\n", "x", 2),
+    ("tests/a_spec.rb", "xit('dead') { two }\n§it('live') { one() }\n", "x", 2),
     ("tests/jest.test.js", "xit('dead', two);\n§it('live', () => one());\n", "x", 2),
     ("tests/vi.spec.ts", "test.todo('dead');\ntest§('live', () => one());\n", ".skipIf(ci)", 2),
     ("tests/test_a.py", "@pytest.mark.skip\ndef test_dead(): two()\n§\ndef test_live(): one()\n", "@pytest.mark.skip", 4),
