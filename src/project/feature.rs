@@ -171,14 +171,7 @@ impl<'a> Feature<'a> {
 
     /// Whether the edit is worth parsing: it adds a piece of a paused path, or a word that paused code may offer.
     pub fn may_be_gained(&self, path: &RepoPath, before: &str, after: &str) -> bool {
-        let added = if code::is_minified(path.as_str()) {
-            Vec::new()
-        } else {
-            code::added_lines(before, after)
-        };
-        if added.is_empty() {
-            return false;
-        }
+        let added = code::added_lines(before, after);
         if added.iter().any(|line| self.hints.is_match(line)) {
             return true;
         }
@@ -189,6 +182,16 @@ impl<'a> Feature<'a> {
         }
         let family = code::family(path.as_str()).unwrap_or_default();
         gained.into_iter().any(|word| self.offered().contains_key(&(family, word.to_owned())))
+    }
+
+    /// Whether the text has a piece of the target's path, or a name from its file.
+    pub fn may_name(&self, target: &Target, text: &str) -> bool {
+        let Some(file) = target.file().filter(|_| !text.is_empty()) else { return false };
+        let (words, facts) = (code::words(text), self.resolver.facts(file.as_str()));
+        Self::hints(&Paused::from_iter([target])).any(|hint| text.contains(&hint))
+            || facts.offers.iter().any(|it| {
+                words.contains(it.short.as_str()) && (!it.is_member || code::is_compound(&it.short))
+            })
     }
 
     /// One for each paused thing that the text uses, at its first line.
@@ -291,6 +294,9 @@ impl<'a> Feature<'a> {
             return Ok(*known);
         }
         let defines_it_too = |other: &RepoPath| {
+            if !self.files.may_offer(other, name) {
+                return false;
+            }
             let facts = self.resolver.facts(other.as_str());
             facts
                 .offers

@@ -75,6 +75,13 @@ impl<'a> Files<'a> {
         Ok(known.get(word).cloned().unwrap_or_default())
     }
 
+    /// By its words alone, which is far quicker than parsing it.
+    pub fn may_offer(&self, path: &RepoPath, name: &str) -> bool {
+        let text = self.text(path);
+        let lines = Vec::from_iter(text.lines().filter(|line| line.contains(name))).join("\n");
+        code::offered_words(path.as_str(), &lines).contains(name)
+    }
+
     fn attempt<T: Default>(&self, path: &str, read: impl FnOnce(&RepoPath) -> Result<T>) -> T {
         let Ok(path) = RepoPath::default().resolve(path) else { return T::default() };
         read(&path).map_err(|error| self.failure.replace(Some(error))).unwrap_or_default()

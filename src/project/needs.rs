@@ -36,6 +36,7 @@ type Loss = (String, Option<String>, bool);
 struct Search<'a> {
     paused: &'a Paused,
     changes: &'a Changes,
+    then: &'a Files<'a>,
     now: &'a Files<'a>,
     before: Resolver<'a>,
     after: Resolver<'a>,
@@ -134,6 +135,7 @@ impl Project {
         let search = Search {
             paused,
             changes,
+            then,
             now,
             before: Resolver::new(then),
             after: Resolver::new(now),
@@ -193,7 +195,14 @@ impl<'a> Search<'a> {
             .iter()
             .filter(|(other, _)| code::family(other.as_str()) == code::family(file.as_str()))
         {
-            if !lost.iter().any(|word| words.contains(word.as_str())) {
+            let may_be_needed = |word: &String| {
+                words.contains(word.as_str())
+                    && (*other == file
+                        || code::is_compound(word)
+                        || word.starts_with(char::is_uppercase)
+                        || self.then.may_offer(other, word))
+            };
+            if !lost.iter().any(may_be_needed) {
                 continue;
             }
             let (was, is) = (self.before.facts(other.as_str()), self.after.facts(other.as_str()));
@@ -273,6 +282,9 @@ impl<'a> Search<'a> {
             return Ok(true);
         }
         let word = offer.short.rsplit("::").next().unwrap_or_default().trim_end_matches(['?', '!']);
+        if !offer.is_member && offer.full.is_none() {
+            return Ok(false);
+        }
         // A value of an enum is told from its namesakes by the enum.
         let owner = offer
             .name
@@ -280,12 +292,13 @@ impl<'a> Search<'a> {
             .map(|(owner, _)| owner)
             .filter(|_| file.name().ends_with(".prisma"));
         Ok(self.now.with_word(word, likely)?.iter().any(|other| {
+            if !offer.is_member && !self.now.may_offer(other, word) {
+                return false;
+            }
             let (facts, is_code) =
                 (self.after.facts(other.as_str()), code::family(other.as_str()).is_some());
             match (offer.is_member, owner) {
-                (false, _) => {
-                    offer.full.is_some() && facts.offers.iter().any(|it| it.full == offer.full)
-                }
+                (false, _) => facts.offers.iter().any(|it| it.full == offer.full),
                 (_, Some(owner)) => {
                     facts.offer(&offer.name).is_some()
                         || facts.offer(owner).is_some_and(|_| facts.defines(word) && other != file)

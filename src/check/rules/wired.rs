@@ -1,6 +1,8 @@
 //! The rules on paused code and the code around it: it is not wired in, and what it needs is not taken away.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cell::RefCell;
+use std::collections::hash_map::Entry as Slot;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -123,12 +125,17 @@ pub(super) fn wired(case: &Case) -> Result<Vec<Fault>> {
     }
     let snapshot = with_pins(case, &case.sides.after.snapshot)?;
     let files = Files::new(case.repo(), &snapshot);
-    let (search, mut faults) =
-        (Search { case, guards, feature: Feature::new(&paused, &files)? }, Vec::new());
+    let (search, mut faults) = (
+        Search { case, guards, known: RefCell::default(), feature: Feature::new(&paused, &files)? },
+        Vec::new(),
+    );
     for (path, delta) in changed.into_iter().filter(|(path, _)| !paused.has_whole(path)) {
         let (before, after) = (search.text(delta.before)?, search.text(delta.after)?);
         let is_too_large = case.bytes(delta.after)?.is_none();
-        if !is_too_large && !search.feature.may_be_gained(path, &before, &after) {
+        // A generated file only mirrors what is written elsewhere.
+        if code::is_generated(path.as_str(), after.as_bytes())
+            || (!is_too_large && !search.feature.may_be_gained(path, &before, &after))
+        {
             continue;
         }
         if let Some(notice) = case.passed_by(Subject::Imports, path, delta.after)? {
@@ -152,6 +159,8 @@ struct Search<'a> {
     case: &'a Case<'a>,
     guards: BTreeMap<Target, &'a Guard>,
     feature: Feature<'a>,
+    /// For each version of a file that has been parsed.
+    known: RefCell<HashMap<(RepoPath, String), Vec<Use>>>,
 }
 
 impl<'a> Search<'a> {
@@ -159,10 +168,18 @@ impl<'a> Search<'a> {
         Ok(String::from_utf8_lossy(&self.case.bytes(entry)?.unwrap_or_default()).into_owned())
     }
 
+    fn uses(&self, path: &RepoPath, text: &str) -> Result<Vec<Use>> {
+        let mut known = self.known.borrow_mut();
+        Ok(match known.entry((path.clone(), text.to_owned())) {
+            Slot::Occupied(uses) => uses.get().clone(),
+            Slot::Vacant(slot) => slot.insert(self.feature.uses(path, text)?).clone(),
+        })
+    }
+
     /// What the file uses and did not.
     fn gained(&self, path: &RepoPath, after: &str) -> Result<Vec<(&'a Guard, Use)>> {
         let case = self.case;
-        let mut uses = self.feature.uses(path, after)?;
+        let mut uses = self.uses(path, after)?;
         uses.retain(|it| {
             self.guards.get(&it.target).is_some_and(|guard| {
                 !belongs_to(case, guard, path) && !used_when_suspended(case, guard, path)
@@ -173,8 +190,7 @@ impl<'a> Search<'a> {
         }
         let restored = self.restored(path)?;
         let gained = |before: Option<&[u8]>| {
-            let old =
-                self.feature.uses(path, &String::from_utf8_lossy(before.unwrap_or_default()))?;
+            let old = self.uses(path, &String::from_utf8_lossy(before.unwrap_or_default()))?;
             Ok(uses
                 .iter()
                 .filter(|it| old.iter().chain(&restored).all(|other| other.target != it.target))
@@ -183,7 +199,7 @@ impl<'a> Search<'a> {
         };
         let mut gained = case.against_every_parent(path, gained, |it: &Use| it.target.clone())?;
         if !gained.is_empty() {
-            let moved = self.moved(path)?;
+            let moved = self.moved(path, &gained)?;
             gained.retain(|it| !moved.contains(&it.target));
         }
         gained.dedup_by_key(|it| it.line);
@@ -191,7 +207,7 @@ impl<'a> Search<'a> {
     }
 
     /// What other files now use less than they did, so that a use of it may only have moved.
-    fn moved(&self, to: &RepoPath) -> Result<HashSet<Target>> {
+    fn moved(&self, to: &RepoPath, gained: &[Use]) -> Result<HashSet<Target>> {
         let (case, mut moved) = (self.case, HashSet::new());
         // An agent moves code in several calls.
         let uncommitted = match case.sides.kind {
@@ -204,18 +220,14 @@ impl<'a> Search<'a> {
             *path != to && code::family(path.as_str()) == code::family(to.as_str())
         }) {
             let (before, after) = (self.text(delta.before)?, self.text(delta.after)?);
-            let removed = code::added_lines(&after, &before);
-            if !removed.is_empty() && self.feature.may_be_gained(path, "", &before) {
-                let now = self.feature.uses(path, &after)?;
+            let removed = code::added_lines(&after, &before).join("\n");
+            if gained.iter().any(|it| self.feature.may_name(&it.target, &removed)) {
+                let now = self.uses(path, &after)?;
                 let is_less = |old: &Use| {
                     now.iter().all(|new| new.target != old.target || new.count < old.count)
                 };
                 moved.extend(
-                    self.feature
-                        .uses(path, &before)?
-                        .into_iter()
-                        .filter(is_less)
-                        .map(|it| it.target),
+                    self.uses(path, &before)?.into_iter().filter(is_less).map(|it| it.target),
                 );
             }
         }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::facts::Facts;
 use super::mentions::{Mention, Start};
 use crate::code::imports::{Import, Taken};
-use crate::code::languages::Paths;
+use crate::code::languages::{Paths, module_name};
 use crate::code::source::Resolver;
 use crate::code::text::mentions;
 
@@ -163,6 +163,13 @@ impl Resolver<'_> {
                 End::Unknown,
             );
         };
+        // Python's `from shop import rate` may take the module `shop.rate`, whatever is in it.
+        if module_name(file) == name
+            && !link.import.specifier.contains(['/', ':'])
+            && !link.import.specifier.ends_with(name.as_str())
+        {
+            return (vec![(file.clone(), Some(name.clone()))], End::Unknown);
+        }
         self.origin(file, name)
     }
 

@@ -35,10 +35,25 @@ fn declared(line: &str) -> impl Iterator<Item = &str> {
     identifiers(if is_declaring { head } else { "" }).filter(|word| !among(DECLARING, word))
 }
 
-/// The words that the file may offer. Where names need no import, that is any.
+/// Where a declaration can be indented, or have no keyword: what follows one, starts the line, or stands before a bracket.
+fn declared_anywhere(line: &str) -> impl Iterator<Item = &str> {
+    const KINDS: &str =
+        "class module interface enum record struct trait type func function def const var delegate";
+    let is_telling = |word: &&str| is_compound(word) || word.starts_with(char::is_uppercase);
+    let after_a_keyword = identifiers(line).skip_while(|word| !among(KINDS, word)).skip(1).take(3);
+    let first = line.split_whitespace().next().map(|it| it.trim_end_matches([',', ';']));
+    let called = line.rsplit('(').skip(1).filter_map(|head| {
+        let head = head.split('<').next().filter(|_| head.ends_with('>')).unwrap_or(head);
+        let (before, name) = head.rsplit_once(' ')?;
+        (!before.ends_with(['=', ',']) && !before.ends_with("new")).then_some(name)
+    });
+    after_a_keyword.chain(first).chain(called).filter(is_telling)
+}
+
+/// The words that the file may offer.
 pub fn offered_words<'t>(path: &'t str, text: &'t str) -> HashSet<&'t str> {
     if Language::of(path).is_some_and(|it| it.names.paths == Paths::InNamespaces) {
-        return words(text);
+        return text.lines().flat_map(declared_anywhere).chain([stem(path)]).collect();
     }
     let is_its_own =
         |line: &&str| !among("import from use", identifiers(line).next().unwrap_or_default());

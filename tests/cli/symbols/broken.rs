@@ -104,3 +104,13 @@ fn status_and_the_brief_say_what_has_gone_or_changed_since_the_pause() {
     repo.sh("git rm -q ts/money.ts && git commit -qm Tidy && handoff resume loyalty --verify true");
     assert_has(&repo.sh("handoff brief"), &[path, "gone"]);
 }
+
+#[test]
+fn a_module_is_not_taken_for_its_namesake_inside_it() {
+    let repo = paused(
+        ("py/bonus.py", "from . import log\nlog.get()\n"),
+        &[("py/log.py", "log = 1\ndef get(): pass\n")],
+    );
+    repo.replace("py/log.py", "log = 1\n", "");
+    repo.reports(NOTHING);
+}
