@@ -47,6 +47,6 @@ pub use source::{Outline, Resolver, imports, outline, unreadable};
 pub use syntax::{MAX_SOURCE_BYTES, Unreadable};
 pub use text::{added_lines, is_compound, is_named_for, mentions};
 pub use uses::{
-    End, Facts, Link, Offer, declared_packages, family, is_manifest, lost_words, offered_words,
-    words,
+    End, Facts, Link, Offer, declared_packages, family, is_manifest, lost_words, may_define,
+    offered_words, words,
 };

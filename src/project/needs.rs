@@ -197,6 +197,7 @@ impl<'a> Search<'a> {
         {
             let may_be_needed = |word: &String| {
                 words.contains(word.as_str())
+                    && code::may_define(other.as_str(), &self.then.text(other), word)
                     && (*other == file
                         || code::is_compound(word)
                         || word.starts_with(char::is_uppercase)

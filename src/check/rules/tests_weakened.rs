@@ -1,6 +1,6 @@
 //! The rule against getting to green by running fewer tests.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -26,7 +26,7 @@ pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
     }
     let is_test = |path: &RepoPath| code::is_test_path(path.as_str());
     let origins = case.origins(is_source, |old, new| is_test(old) == is_test(new))?;
-    let (mut faults, mut arrived) = (Vec::new(), None);
+    let (mut faults, mut arrived) = (Vec::new(), HashMap::new());
     for (path, delta) in case.files.iter().filter(|(path, _)| is_source(path)) {
         if origins.has_left(path) || is_as_pinned(case, path) {
             continue;
@@ -61,12 +61,9 @@ pub(super) fn weakened(case: &Case) -> Result<Vec<Fault>> {
         }
         removed.retain(|name| !is_released(case, path, name));
         if !removed.is_empty() {
-            let arrived: &HashSet<_> = match &mut arrived {
-                Some(known) => known,
-                unknown => unknown.insert(new_tests(case)?),
-            };
+            note_new_tests(case, &removed, &mut arrived)?;
             // A test that turns up in another file has only moved.
-            removed.retain(|name| !arrived.contains(title(name)));
+            removed.retain(|name| !arrived.values().any(|titles| titles.contains(title(name))));
         }
         if !removed.is_empty() {
             let names = removed.iter().map(|name| format!("\"{name}\"")).collect();
@@ -83,23 +80,31 @@ fn title(name: &str) -> &str {
         .map_or(name, |(_, title)| title)
 }
 
-/// The tests that any changed file gains.
-fn new_tests(case: &Case) -> Result<HashSet<String>> {
-    let mut names = HashSet::new();
+/// Notes the titles that a changed file gains, if one of `sought` may be among them.
+fn note_new_tests<'c>(
+    case: &'c Case,
+    sought: &[String],
+    arrived: &mut HashMap<&'c RepoPath, HashSet<String>>,
+) -> Result<()> {
+    // A title may be written with escapes, but its longest plain piece is not.
+    let pieces = sought.iter().filter_map(|name| {
+        title(name).split(['\\', '\'', '"', '`', '\n']).max_by_key(|it| it.len())
+    });
     for (path, delta) in case.files.iter().filter(|(path, _)| is_source(path)) {
+        let after = case.source(delta.after)?.unwrap_or_default();
+        let after = String::from_utf8_lossy(&after);
+        if arrived.contains_key(path) || !pieces.clone().any(|piece| after.contains(piece)) {
+            continue;
+        }
         let names_in = |entry| {
             let source = case.source(entry)?;
             anyhow::Ok(source.map(|it| code::test_names(path.as_str(), &it)).unwrap_or_default())
         };
         let old = names_in(delta.before)?;
-        names.extend(
-            names_in(delta.after)?
-                .into_iter()
-                .filter(|name| !old.contains(name))
-                .map(|name| title(&name).to_owned()),
-        );
+        let new = names_in(delta.after)?.into_iter().filter(|name| !old.contains(name));
+        arrived.insert(path, new.map(|name| title(&name).to_owned()).collect());
     }
-    Ok(names)
+    Ok(())
 }
 
 fn is_as_pinned(case: &Case, path: &RepoPath) -> bool {

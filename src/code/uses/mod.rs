@@ -14,4 +14,4 @@ pub use facts::Facts;
 pub use links::{End, Link};
 pub use offer::Offer;
 pub use packages::{declared_packages, is_manifest};
-pub use words::{family, lost_words, offered_words, words};
+pub use words::{family, lost_words, may_define, offered_words, words};

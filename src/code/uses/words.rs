@@ -40,7 +40,12 @@ fn declared_anywhere(line: &str) -> impl Iterator<Item = &str> {
     const KINDS: &str =
         "class module interface enum record struct trait type func function def const var delegate";
     let is_telling = |word: &&str| is_compound(word) || word.starts_with(char::is_uppercase);
-    let after_a_keyword = identifiers(line).skip_while(|word| !among(KINDS, word)).skip(1).take(3);
+    let heading = line.split(" < ").flat_map(|it| it.split(" : ")).next().unwrap_or(line);
+    let after_a_keyword = identifiers(heading)
+        .skip_while(|word| !among(KINDS, word))
+        .skip(1)
+        .take(3)
+        .take_while(|word| !among("extends implements", word));
     let first = line.split_whitespace().next().map(|it| it.trim_end_matches([',', ';']));
     let called = line.rsplit('(').skip(1).filter_map(|head| {
         let head = head.split('<').next().filter(|_| head.ends_with('>')).unwrap_or(head);
@@ -63,6 +68,25 @@ pub fn offered_words<'t>(path: &'t str, text: &'t str) -> HashSet<&'t str> {
         .filter_map(|line| identifiers(line.split_once('(')?.0).next_back())
         .filter(|it| is_compound(it));
     text.lines().filter(is_its_own).flat_map(declared).chain(methods).chain([stem(path)]).collect()
+}
+
+/// Whether the word stands where a definition of any kind might, a field's too.
+pub fn may_define(path: &str, text: &str, word: &str) -> bool {
+    let opens_with_it = |part: &str| {
+        let head = part.split(['=', '(', ':', '<', '/', '@']).next().unwrap_or_default().trim();
+        let head = head.trim_start_matches("self.").trim_end_matches(['?', '!']);
+        !head.contains('.')
+            && [identifiers(head).next(), identifiers(head).next_back()].contains(&Some(word))
+    };
+    let mut lines = text.lines().filter(|line| {
+        line.contains(word)
+            && !among("import from use using", identifiers(line).next().unwrap_or_default())
+    });
+    lines.any(|line| {
+        offered_words(path, line).contains(word)
+            || line.split(['{', ';']).any(opens_with_it)
+            || line.contains("enum ")
+    })
 }
 
 /// The words that `after` may have stopped offering, or offers in another form.

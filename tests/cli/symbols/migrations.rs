@@ -120,16 +120,23 @@ impl Style {
 
 #[test]
 fn a_paused_migration_protects_what_it_creates() {
+    // In two lots, since a longer report folds its findings into one.
+    STYLES.chunks(9).for_each(protects);
+}
+
+fn protects(styles: &[Style]) {
     let repo = Repo::new();
-    STYLES.iter().for_each(|style| repo.write(&style.file("1"), style.adds));
-    repo.suspend(&STYLES.map(|style| style.file("1")).join(" "));
-    for style in &STYLES {
+    styles.iter().for_each(|style| repo.write(&style.file("1"), style.adds));
+    repo.suspend(&Vec::from_iter(styles.iter().map(|style| style.file("1"))).join(" "));
+    for style in styles {
         style.write_drop(&repo, "2", "other", "bonus");
         style.write_drop(&repo, "3", style.table, "fax");
         repo.write(&style.file("4"), style.adds);
         style.write_drop(&repo, "5", style.table, "bonus");
     }
-    repo.reports_in_every_mode(STYLES.map(|it| format!("schema-dropped {}:2", it.file("5"))));
+    repo.reports_in_every_mode(
+        styles.iter().map(|it| format!("schema-dropped {}:2", it.file("5"))),
+    );
     repo.run_owners_commands("--base HEAD~1", "release");
     repo.commit();
     repo.passes("--base HEAD~2");
