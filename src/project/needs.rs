@@ -107,7 +107,7 @@ impl Project {
         let (then, now) = (&Files::new(&self.repo, before), &Files::new(&self.repo, after));
         let (mut lost, mut hints) = (BTreeMap::new(), Vec::new());
         for (path, delta) in changes.iter().filter(|(path, delta)| {
-            delta.before.is_some() && !paused.has_whole(path) && !code::is_minified(path.as_str())
+            delta.before.is_some() && !paused.has_whole(path) 
         }) {
             let is_source = code::family(path.as_str()).is_some();
             let (old, new) = if is_source || code::is_manifest(path.as_str()) {
@@ -115,6 +115,10 @@ impl Project {
             } else {
                 Default::default()
             };
+            if code::is_minified(path.as_str(), old.as_bytes()) {
+                hints.extend(code::import_hints(path.as_str()).into_iter().filter(|_| delta.after.is_none()));
+                continue;
+            }
             let words: HashSet<String> =
                 code::lost_words(&old, &new).into_iter().map(str::to_owned).collect();
             if !is_source && !code::added_lines(&new, &old).is_empty() {

@@ -53,9 +53,9 @@ pub fn is_code(path: &str) -> bool {
     Language::of(path).is_some() || among(unparsed::EXTENSIONS, extension(path))
 }
 
-/// Its names are made up afresh by each build.
-pub fn is_minified(path: &str) -> bool {
-    file_name(path).contains(".min.")
+/// By the length of its lines. Each build makes its names up afresh.
+pub fn is_minified(path: &str, bytes: &[u8]) -> bool {
+    among("js mjs cjs", extension(path)) && bytes.len() > 500 * (bytes.split(|it| *it == b'\n').count() + 4)
 }
 
 pub fn is_style_sheet(path: &str) -> bool {
@@ -100,6 +100,7 @@ pub fn is_generated(path: &str, bytes: &[u8]) -> bool {
     let is_marked = comments.any(|line| MARKS.split('|').any(|mark| line.contains(mark)));
     // A migration is written once, and then is history.
     folder(path).split('/').any(|name| among(FOLDERS, name))
+        || is_minified(path, bytes)
         || NAMES.split(' ').any(|mark| file_name(path).contains(mark))
         || (is_marked && !path.to_lowercase().contains("migrat") && !path.contains("alembic"))
 }

@@ -5,7 +5,7 @@ use super::language::Language;
 use super::script::JAVASCRIPT;
 use crate::code::text::extension;
 
-pub const EXTENSIONS: &str = "c cc cpp css dart ex h hpp kt less lua php scala scss svelte swift";
+pub const EXTENSIONS: &str = "c cc cpp css dart ex h hpp kt less lua scala scss svelte swift";
 
 /// Only scripts import files that are not in their own language.
 pub const IMPORTED_BY: &Language = &JAVASCRIPT;
