@@ -22,7 +22,7 @@ pub static CLIENT: Client = Client {
     transcripts: None,
     approval: Some(Approval::OnlyReports("Antigravity")),
     wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
-    guest: None,
+    guests: &[],
 };
 
 /// Its before-tool hook has no reply that neither allows nor denies, and so is not used.

@@ -38,10 +38,16 @@ pub static CLIENT: Client = Client {
     }),
     approval: Some(Approval::TrustFromTheRoot("Claude Code")),
     wire: WIRE,
-    guest: None,
+    guests: &[],
 };
 
 pub(super) const WIRE: Wire = Wire { implied_event: |_| None, event, parent_session: &[], reply };
+
+pub(super) fn is_caller(payload: &Value) -> bool {
+    let folder =
+        text(payload, &["/transcript_path"]).and_then(|path| path.rsplit(['/', '\\']).nth(2));
+    is_set(payload, "permission_mode") || is_set(payload, "prompt_id") || folder == Some("projects")
+}
 
 fn hooks() -> Value {
     const AFTER: &str = "Bash|Write|Edit|MultiEdit|NotebookEdit|mcp__.*|ExitPlanMode|TodoWrite";

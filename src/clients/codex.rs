@@ -38,7 +38,7 @@ pub static CLIENT: Client = Client {
     approval: Some(Approval::ApproveEachHook("Codex")),
     // It discards a reply that has any key it does not know, so this format cannot gain one.
     wire: Wire { event, ..claude::WIRE },
-    guest: None,
+    guests: &[],
 };
 
 fn hooks() -> Value {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::settings::{TIMEOUT_SECONDS, for_events, if_installed};
 use super::transcript::{Row, Status, Transcripts, call, ending_of, items, message, owned, prompt};
 use super::wire::{Beginning, Call, Event, Guest, Reply, Wire, is_set, stop, text};
-use super::{Approval, Client, Hooks, Instructions, Launch, claude, cursor, tools};
+use super::{Approval, Client, Hooks, Instructions, Launch, claude, cursor, tools, vs_code};
 use crate::contract::json::{Ending, Writing};
 
 pub static CLIENT: Client = Client {
@@ -15,7 +15,7 @@ pub static CLIENT: Client = Client {
         args: &["--allow-tool=write"],
         interactive: &["--interactive"],
     }),
-    markers: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],
+    markers: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID", "COPILOT_AGENT"],
     signs: &[".github/copilot-instructions.md", ".github/hooks", ".github/instructions"],
     home_sign: ".copilot",
     hook_file: ".github/hooks/handoff.json",
@@ -35,15 +35,28 @@ pub static CLIENT: Client = Client {
     }),
     approval: Some(Approval::TrustTheFolder("Copilot CLI")),
     wire: Wire { implied_event, event, parent_session: PARENT_SESSION, reply },
-    guest: Some(Guest {
-        host: &claude::CLIENT,
-        is_caller: |payload| {
-            (is_set(payload, "timestamp") || is_set(payload, "sessionId"))
-                && !cursor::is_caller(payload)
+    guests: &[
+        Guest {
+            host: &claude::CLIENT,
+            is_caller: is_claudes_guest,
+            wire: Wire { parent_session: PARENT_SESSION, reply: reply_as_guest, ..claude::WIRE },
         },
-        wire: Wire { parent_session: PARENT_SESSION, reply: reply_as_guest, ..claude::WIRE },
-    }),
+        // The CLI's own payloads never name their event.
+        Guest {
+            host: &CLIENT,
+            is_caller: |payload| is_set(payload, "hook_event_name"),
+            wire: vs_code::WIRE,
+        },
+    ],
 };
+
+/// A guest may be silenced, so any sign of Claude itself outweighs a sign of Copilot.
+fn is_claudes_guest(payload: &Value) -> bool {
+    let is_stamped = text(payload, &["/timestamp"]).is_some_and(|it| it.contains('T'));
+    (is_stamped || is_set(payload, "sessionId"))
+        && !claude::is_caller(payload)
+        && !cursor::is_caller(payload)
+}
 
 const PARENT_SESSION: &[&str] = &["/parentAgentId", "/parent_agent_id"];
 

@@ -24,7 +24,7 @@ pub static CLIENT: Client = Client {
     transcripts: None,
     approval: Some(Approval::TrustUntried("Cursor")),
     wire: WIRE,
-    guest: Some(Guest { host: &claude::CLIENT, is_caller, wire: WIRE }),
+    guests: &[Guest { host: &claude::CLIENT, is_caller, wire: WIRE }],
 };
 
 const WIRE: Wire = Wire { implied_event: |_| None, event, parent_session: &[], reply };

@@ -40,7 +40,7 @@ pub static CLIENT: Client = Client {
     }),
     approval: Some(Approval::TrustFromTheRoot("Gemini CLI")),
     wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
-    guest: None,
+    guests: &[],
 };
 
 fn hooks() -> Value {

@@ -10,6 +10,7 @@ mod opencode;
 pub mod settings;
 mod tools;
 pub mod transcript;
+mod vs_code;
 pub mod wire;
 
 use std::fmt;
@@ -59,7 +60,7 @@ pub struct Client {
     pub transcripts: Option<transcript::Transcripts>,
     pub approval: Option<Approval>,
     wire: wire::Wire,
-    guest: Option<wire::Guest>,
+    guests: &'static [wire::Guest],
 }
 
 pub struct Launch {

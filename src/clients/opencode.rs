@@ -23,7 +23,7 @@ pub static CLIENT: Client = Client {
     transcripts: None,
     approval: None,
     wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
-    guest: None,
+    guests: &[],
 };
 
 fn event(name: &str, payload: &Value) -> Option<Event> {

@@ -51,23 +51,9 @@ pub struct Replacement {
 }
 
 /// For clients that report every tool. A subagent's own calls come through the hooks themselves.
-const CHANGE_NOTHING: [&str; 15] = [
-    "write_todos",
-    "read",
-    "grep",
-    "glob",
-    "list",
-    "view",
-    "webfetch",
-    "websearch",
-    "todowrite",
-    "todoread",
-    "task",
-    "skill",
-    "question",
-    "lsp",
-    "codesearch",
-];
+const CHANGE_NOTHING: &str = "write_todos read grep glob list view webfetch websearch todowrite todoread task skill question lsp \
+    codesearch read_file list_dir file_search grep_search semantic_search get_errors get_changed_files fetch_webpage \
+    get_terminal_output manage_todo_list runsubagent";
 
 /// `None` for a tool that changes no file.
 pub(super) fn before(name: &str, args: &Value, may_search: bool) -> Option<Event> {
@@ -117,7 +103,7 @@ pub(super) fn tool(name: &str, args: &Value) -> Option<Tool> {
     let (args, kind) = (decoded.as_ref().unwrap_or(args), name.to_lowercase());
     let views = kind == "str_replace_editor" && text(args, &["/command"]) == Some("view");
     let dir = text(args, &["/dir_path", "/workdir", "/working_directory"]).unwrap_or_default();
-    (!views && !CHANGE_NOTHING.contains(&kind.as_str())).then(|| Tool {
+    (!views && CHANGE_NOTHING.split(' ').all(|name| name != kind)).then(|| Tool {
         name: name.to_owned(),
         call: call(&kind, args).unwrap_or(ToolCall::Unknown),
         dir: dir.to_owned(),
@@ -129,16 +115,36 @@ fn call(kind: &str, args: &Value) -> Option<ToolCall> {
     let path = || own(&["/file_path", "/filePath", "/path", "/notebook_path"]);
     let content = own(&["/content", "/file_text", "/contents"]);
     Some(match kind {
-        "bash" | "shell" | "run_shell_command" | "powershell" => {
+        "bash" | "shell" | "run_shell_command" | "powershell" | "run_in_terminal" => {
             ToolCall::Shell(own(&["/command"])?)
         }
         "apply_patch" | "patch" => ToolCall::Patch(own(&["", "/command", "/patchText", "/input"])?),
         "edit" | "write" if args.is_string() => ToolCall::Patch(own(&[""])?),
-        "notebookedit" => ToolCall::Notebook { path: path()? },
+        // One that edits several files is judged afterwards, as an unknown tool is.
+        "multi_replace_string_in_file" => {
+            let (each, path) =
+                (Vec::from_iter(items(args, "/replacements")), own(&["/replacements/0/filePath"])?);
+            let of_that_file = |edit: &Value| {
+                replacement(edit).filter(|_| text(edit, &["/filePath"]) == Some(&path))
+            };
+            ToolCall::Edit {
+                edits: each.into_iter().map(of_that_file).collect::<Option<_>>()?,
+                path,
+            }
+        }
+        "notebookedit" | "edit_notebook_file" => ToolCall::Notebook { path: path()? },
         "delete" => ToolCall::Delete { path: path()? },
 
-        "write" | "write_file" | "create" | "edit" | "multiedit" | "replace"
-        | "str_replace_editor" => {
+        "write"
+        | "write_file"
+        | "create"
+        | "edit"
+        | "multiedit"
+        | "replace"
+        | "str_replace_editor"
+        | "create_file"
+        | "replace_string_in_file"
+        | "insert_edit_into_file" => {
             let each = args
                 .get("edits")
                 .and_then(Value::as_array)

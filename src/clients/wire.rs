@@ -18,7 +18,7 @@ pub(super) struct Wire {
     pub reply: fn(&Call, Reply) -> Value,
 }
 
-/// How a client behaves when it also runs the hooks that were written for `host`.
+/// How a client, or another program under its name, behaves when it runs the hooks that were written for `host`.
 pub(super) struct Guest {
     pub host: &'static Client,
     pub is_caller: fn(&Value) -> bool,
@@ -116,9 +116,9 @@ pub fn read(installed_for: &'static Client, event: Option<&str>, payload: &str) 
     let payload: Value = serde_json::from_str(payload).ok().filter(Value::is_object)?;
     let guest = CLIENTS.into_iter().find_map(|client| {
         let guest = client
-            .guest
-            .as_ref()
-            .filter(|guest| guest.host == installed_for && (guest.is_caller)(&payload))?;
+            .guests
+            .iter()
+            .find(|guest| guest.host == installed_for && (guest.is_caller)(&payload))?;
         Some((client, &guest.wire))
     });
     let (client, wire) = guest.unwrap_or((installed_for, &installed_for.wire));

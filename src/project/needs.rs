@@ -106,9 +106,9 @@ impl Project {
     ) -> Result<Vec<Needed>> {
         let (then, now) = (&Files::new(&self.repo, before), &Files::new(&self.repo, after));
         let (mut lost, mut hints) = (BTreeMap::new(), Vec::new());
-        for (path, delta) in changes.iter().filter(|(path, delta)| {
-            delta.before.is_some() && !paused.has_whole(path) 
-        }) {
+        for (path, delta) in
+            changes.iter().filter(|(path, delta)| delta.before.is_some() && !paused.has_whole(path))
+        {
             let is_source = code::family(path.as_str()).is_some();
             let (old, new) = if is_source || code::is_manifest(path.as_str()) {
                 (then.text(path), now.text(path))
@@ -116,7 +116,9 @@ impl Project {
                 Default::default()
             };
             if code::is_minified(path.as_str(), old.as_bytes()) {
-                hints.extend(code::import_hints(path.as_str()).into_iter().filter(|_| delta.after.is_none()));
+                hints.extend(
+                    code::import_hints(path.as_str()).into_iter().filter(|_| delta.after.is_none()),
+                );
                 continue;
             }
             let words: HashSet<String> =

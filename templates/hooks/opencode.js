@@ -60,10 +60,13 @@ export const Handoff = async ({ client, directory }) => {
       const refusal = ask("before-tool", { input, output });
       if (refusal) throw new Error(refusal);
     },
-    /** @type {(input: Input, output: { output: string }) => Promise<void>} */
+    /** @type {(input: Input, output: { output: string, content?: object[] }) => Promise<void>} */
     "tool.execute.after": async (input, output) => {
       const news = ask("after-tool", { input, output });
-      if (news) output.output += `\n${news}`;
+      if (!news) return;
+      // An MCP tool's result is a list of parts, and its `output` never reaches the model.
+      if (Array.isArray(output.content)) output.content.push({ type: "text", text: news });
+      else output.output += `\n${news}`;
     },
   };
 };

@@ -53,6 +53,7 @@ fn only_the_owner_lowers_protection() {
         "GEMINI_CLI",
         "OPENCODE",
         "COPILOT_CLI",
+        "COPILOT_AGENT",
         "CURSOR_AGENT",
         "ANTIGRAVITY_AGENT",
     ] {

@@ -55,7 +55,8 @@ pub fn is_code(path: &str) -> bool {
 
 /// By the length of its lines. Each build makes its names up afresh.
 pub fn is_minified(path: &str, bytes: &[u8]) -> bool {
-    among("js mjs cjs", extension(path)) && bytes.len() > 500 * (bytes.split(|it| *it == b'\n').count() + 4)
+    among("js mjs cjs", extension(path))
+        && bytes.len() > 500 * (bytes.split(|it| *it == b'\n').count() + 4)
 }
 
 pub fn is_style_sheet(path: &str) -> bool {

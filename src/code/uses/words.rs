@@ -24,14 +24,21 @@ pub fn words(text: &str) -> HashSet<&str> {
 /// What a line may declare or pass on.
 fn declared(line: &str) -> impl Iterator<Item = &str> {
     let first = identifiers(line).next().unwrap_or_default();
-    let is_declaring = !line.starts_with(char::is_whitespace)
-        || (among(DECLARING, first) && !among("const let var", first));
+    let is_declaring = !line.starts_with(|c: char| c.is_whitespace() || "/#*".contains(c))
+        || (among(DECLARING, first)
+            && !among("const let var", first)
+            && !line.trim_start().starts_with(['/', '#', '*']));
     let is_a_list = among("import from use func", first)
         || line.contains("export {")
         || line.contains("pub use")
         || line.contains(" from ");
-    let head =
-        if is_a_list { line } else { line.split(['=', '{', ':', '<']).next().unwrap_or_default() };
+    // The bracket of `pub(crate)` opens no parameters.
+    let bare = line.split_once("pub(").map_or(line, |(_, rest)| rest);
+    let head = if is_a_list {
+        line
+    } else {
+        bare.split(['=', '{', ':', '<', '(']).next().unwrap_or_default()
+    };
     identifiers(if is_declaring { head } else { "" }).filter(|word| !among(DECLARING, word))
 }
 

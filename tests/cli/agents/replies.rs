@@ -177,3 +177,53 @@ fn copilot_is_answered_once_when_both_sets_of_hooks_fire() {
     repo.sh("handoff install copilot");
     assert_eq!(shape(&repo, "claude", start), Value::Null);
 }
+
+#[test]
+fn copilot_in_vs_code() {
+    let repo = Repo::paused();
+    let ask = |event: &str, tool: &str, input: Value| {
+        let stamp = "2026-01-01T00:00:00Z";
+        shape(
+            &repo,
+            "copilot",
+            json!({ "hook_event_name": event, "timestamp": stamp, "tool_name": tool, "tool_input": input }),
+        )
+    };
+    assert_eq!(ask("SessionStart", "", Value::Null), context("SessionStart"));
+    for (path, decision) in [(POINTS, json!("deny")), ("src/cart.ts", Value::Null)] {
+        let edit =
+            json!({ "filePath": path, "oldString": repo.read(path), "newString": "export {};\n" });
+        for (tool, input) in [
+            ("run_in_terminal", json!({ "command": format!("rm {path}") })),
+            ("create_file", json!({ "filePath": path, "content": "export {};\n" })),
+            ("insert_edit_into_file", json!({ "filePath": path, "code": "export {};\n" })),
+            ("multi_replace_string_in_file", json!({ "replacements": [edit] })),
+            ("replace_string_in_file", edit),
+        ] {
+            assert_eq!(
+                ask("PreToolUse", tool, input)["hookSpecificOutput"]["permissionDecision"],
+                decision,
+                "{tool} {path}"
+            );
+        }
+    }
+    assert_eq!(ask("PreToolUse", "read_file", json!({ "filePath": POINTS })), Value::Null);
+    ask("PreToolUse", "run_task", json!({}));
+    repo.sh(&format!("rm {POINTS}"));
+    assert_eq!(ask("PostToolUse", "run_task", json!({})), context("PostToolUse"));
+    assert_eq!(ask("Stop", "", Value::Null)["hookSpecificOutput"]["decision"], "block");
+}
+
+#[test]
+fn a_new_key_in_claudes_payload_does_not_make_it_copilots() {
+    let repo = Repo::paused();
+    repo.sh("handoff install claude copilot");
+    let mut call = shell("Bash");
+    call["timestamp"] = json!("2026-01-01T00:00:00Z");
+    assert_eq!(shape(&repo, "claude PreToolUse", call.clone()), Value::Null);
+    call["transcript_path"] = json!("/home/.claude/projects/store/1.jsonl");
+    assert_eq!(
+        shape(&repo, "claude PreToolUse", call)["hookSpecificOutput"]["permissionDecision"],
+        "deny"
+    );
+}
