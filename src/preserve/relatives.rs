@@ -220,7 +220,8 @@ fn feature_names(id: &Id, list: &List) -> Vec<Vec<String>> {
     };
     let of_assets = list.assets.iter().take(20).filter_map(|asset| match asset {
         Asset::Path(pattern) => Some(telling(pattern.path().name())),
-        Asset::Definition { name, .. } => Some(telling(name)),
+        // The type that a member belongs to is shared with live code.
+        Asset::Definition { name, .. } => name.rsplit('.').next().map(telling),
         Asset::Schema(_) => None,
     });
     of_assets

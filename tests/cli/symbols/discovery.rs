@@ -102,3 +102,16 @@ fn an_agent_takes_back_only_what_it_has_just_added() {
     repo.sh(&format!("handoff suspend loyalty {CART}"));
     repo.exits(2, &format!("{suspend} --exclude {CART}"));
 }
+
+#[test]
+fn the_advice_does_not_match_by_the_class_of_a_paused_method() {
+    let repo = Repo::new();
+    repo.write_all([
+        ("shop.py", "class Basket:\n    def add_voucher(self): ...\n"),
+        ("tests/test_basket.py", "# basket\n"),
+        ("tests/test_add_voucher.py", "# voucher\n"),
+    ]);
+    let said = repo.sh("handoff suspend later shop.py::Basket.add_voucher --reason r");
+    assert_has(&said, &["test_add_voucher.py"]);
+    assert_lacks(&said, &["test_basket.py"]);
+}
