@@ -111,7 +111,8 @@ def subagent(stage: Stage) -> Iterator[Check]:
     delegated: list[str] = []
 
     def script(conversation: Conversation) -> Move:
-        if PLAIN_PROMPT in conversation.opening:
+        # A subagent's brief quotes the owner's prompt too, so only its own prompt tells it apart.
+        if RELEASE not in conversation.opening:
             return in_order(*client.delegate(RELEASE))(conversation)
         delegated.append(conversation.opening)
         return client.end_subagent()
