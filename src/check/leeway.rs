@@ -139,19 +139,14 @@ impl<'a> Allowances<'a> {
                     .get(list)
                     .is_some_and(|it| it.pins.get(file).is_none_or(|old| *old == pin))
             };
-            let landed = (is_allowed && is_same_pin())
-                .then(|| repo.entry(&state.snapshot, file))
-                .transpose()?
-                .flatten();
+            let applies = is_allowed && is_same_pin();
+            let landed = applies.then(|| repo.entry(&state.snapshot, file)).transpose()?.flatten();
             match landed.filter(|landed| *landed != pin) {
-                Some(landed)
-                    if !assess_edit(repo, target, pin, Some(landed))?
-                        .is_some_and(|it| it.is_certain()) =>
-                {
+                Some(landed) if is_fair(repo, target, pin, landed)? => {
                     fair.push(Leeway { pin: landed, source: state.commit, ..own })
                 }
                 // What is committed has been damaged since, so the file is held as it was before that.
-                _ if fair.is_empty() && is_allowed && is_same_pin() && landed != Some(pin) => {
+                _ if fair.is_empty() && applies && landed != Some(pin) => {
                     fair.push(self.last_fair(state, target, own)?);
                 }
                 _ if fair.is_empty() => fair.push(own),
@@ -169,13 +164,17 @@ impl<'a> Allowances<'a> {
             return Ok(own);
         };
         for commit in repo.changes_to(tip, file, MOST_STEPS_BACK)? {
-            let then = repo.entry(&repo.snapshot(commit)?, file)?;
-            if let Some(pin) = then
-                && !assess_edit(repo, target, own.pin, then)?.is_some_and(|it| it.is_certain())
+            if let Some(pin) = repo.entry(&repo.snapshot(commit)?, file)?
+                && is_fair(repo, target, own.pin, pin)?
             {
                 return Ok(Leeway { pin, source: Some(commit).filter(|_| pin != own.pin), ..own });
             }
         }
         Ok(own)
     }
+}
+
+/// Whether an allowance covers the step from `pin` to `edited`.
+fn is_fair(repo: &Repo, target: &Target, pin: Entry, edited: Entry) -> Result<bool> {
+    Ok(!assess_edit(repo, target, pin, Some(edited))?.is_some_and(|it| it.is_certain()))
 }

@@ -45,7 +45,7 @@ pub use schema::{
 };
 pub use source::{Outline, Resolver, imports, outline, unreadable};
 pub use syntax::{MAX_SOURCE_BYTES, Unreadable};
-pub use text::{added_lines, is_compound, is_named_for, mentions};
+pub use text::{added_lines, is_compound, is_named_for, is_telling, mentions};
 pub use uses::{
     End, Facts, Link, Offer, declared_packages, family, is_manifest, lost_words, may_define,
     offered_words, words,

@@ -180,9 +180,8 @@ impl<'a> Word<'a> {
 
     /// The names in the text that are made of the word and more, or that name a type for it, each in one spelling.
     fn names_in(&self, text: &str) -> HashSet<String> {
-        let telling = code::words(text).into_iter().filter(|name| {
-            (code::is_compound(name) || name.starts_with(char::is_uppercase)) && self.names(name)
-        });
+        let telling =
+            code::words(text).into_iter().filter(|name| code::is_telling(name) && self.names(name));
         telling
             .map(|name| name.to_lowercase().replace('_', "").trim_end_matches('s').to_owned())
             .collect()

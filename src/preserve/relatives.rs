@@ -10,7 +10,7 @@ use crate::code::{self, Resolver};
 use crate::contract::{
     Asset, AssetSet, Id, List, Pins, RepoPath, STATE_DIR, SchemaName, Target, messages,
 };
-use crate::project::{Feature, Files, Paused, Project, State};
+use crate::project::{Feature, Files, Paused, Project, State, is_source};
 
 /// Past this many files the search is cut short; it only gives advice, and must not hold `suspend` up.
 const MAX_FILES: usize = 500;
@@ -31,10 +31,6 @@ messages! {
     }
 }
 
-fn is_source(path: &&RepoPath) -> bool {
-    code::language_name(path.as_str()).is_some()
-}
-
 fn is_test(path: &RepoPath) -> bool {
     code::is_test_path(path.as_str())
 }
@@ -51,7 +47,7 @@ fn suspects(
             .repo
             .files_mentioning(&feature.search_words())?
             .into_iter()
-            .filter(|it| is_source(&it))
+            .filter(is_source)
             .take(MAX_FILES * 4),
     );
     for index in
@@ -62,7 +58,7 @@ fn suspects(
                 .repo
                 .files_under(&now.snapshot, &index.parent())?
                 .into_keys()
-                .filter(|it| is_source(&it))
+                .filter(is_source)
                 .take(MAX_FILES),
         );
     }
@@ -78,7 +74,7 @@ pub(super) fn importers(
 ) -> Result<Vec<RepoPath>> {
     let (whole, pinned) = (
         AssetSet::new(&list.assets),
-        Vec::from_iter(pinned.iter().filter(is_source).take(MAX_FILES)),
+        Vec::from_iter(pinned.iter().filter(|it| is_source(it)).take(MAX_FILES)),
     );
     let paused = Paused::from_iter(
         list.holds(&Pins::new())

@@ -9,6 +9,11 @@ use crate::code;
 use crate::contract::text::{nearest, texts};
 use crate::contract::{Asset, Id, List, Pattern, Problem, RecordKind, RepoPath, STATE_DIR};
 
+/// Whether the file is in a language that is parsed.
+pub fn is_source(path: &RepoPath) -> bool {
+    code::language_name(path.as_str()).is_some()
+}
+
 /// Why a parser had to pass a file by.
 pub fn why_unparsed(why: code::Unreadable) -> Problem {
     match why {

@@ -27,7 +27,7 @@ pub use feature::{Feature, Paused, Use};
 pub use files::Files;
 pub use handover::Handover;
 pub use installed::is_only_ours;
-pub use lookup::{nearest_path, why_unparsed};
+pub use lookup::{is_source, nearest_path, why_unparsed};
 pub use moves::{definition_moved_to, find_moves};
 pub use needs::Needed;
 pub use notes::read_notes;

@@ -1,5 +1,6 @@
 //! What paused code needs from outside, and how a change leaves that.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 
@@ -123,11 +124,12 @@ impl Project {
             }
             let words: HashSet<String> =
                 code::lost_words(&old, &new).into_iter().map(str::to_owned).collect();
-            if !is_source && !code::added_lines(&new, &old).is_empty() {
+            let removed = code::added_lines(&new, &old);
+            if !is_source && !removed.is_empty() {
                 hints.push(String::new());
             } else if delta.after.is_none()
                 || (!words.is_empty()
-                    && code::added_lines(&new, &old).iter().any(|line| {
+                    && removed.iter().any(|line| {
                         line.contains(" * ")
                             || line.contains("::*")
                             || line.contains("import *")
@@ -201,12 +203,12 @@ impl<'a> Search<'a> {
             .iter()
             .filter(|(other, _)| code::family(other.as_str()) == code::family(file.as_str()))
         {
+            let old = LazyCell::new(|| self.then.text(other));
             let may_be_needed = |word: &String| {
                 words.contains(word.as_str())
-                    && code::may_define(other.as_str(), &self.then.text(other), word)
+                    && code::may_define(other.as_str(), &old, word)
                     && (*other == file
-                        || code::is_compound(word)
-                        || word.starts_with(char::is_uppercase)
+                        || code::is_telling(word)
                         || self.then.may_offer(other, word))
             };
             if !lost.iter().any(may_be_needed) {
@@ -218,16 +220,7 @@ impl<'a> Search<'a> {
             let likely = likely
                 .filter(|it| code::is_compound(it) && words.contains(it) && lost.contains(*it))
                 .collect();
-            for offer in was.offers.iter().filter(|it| {
-                !it.is_test
-                    && lost.contains(
-                        it.short
-                            .rsplit("::")
-                            .next()
-                            .unwrap_or_default()
-                            .trim_end_matches(['?', '!']),
-                    )
-            }) {
+            for offer in was.offers.iter().filter(|it| !it.is_test && lost.contains(it.word())) {
                 // One need is enough to keep a whole file.
                 if self.is_deleted(other.as_str())
                     && found
@@ -288,7 +281,7 @@ impl<'a> Search<'a> {
         if now.has_errors && code::mentions(&self.now.text(file), &offer.short) {
             return Ok(true);
         }
-        let word = offer.short.rsplit("::").next().unwrap_or_default().trim_end_matches(['?', '!']);
+        let word = offer.word();
         if !offer.is_member && offer.full.is_none() {
             return Ok(false);
         }

@@ -28,6 +28,10 @@ impl Guard {
         self.list.reason.clone().map(Reason::Owners)
     }
 
+    fn is_edited(&self) -> bool {
+        matches!(self.damage, Some(Damage::Modified { .. }))
+    }
+
     fn fault(&self, cause: Cause) -> Fault {
         Fault {
             path: self.target.file().cloned(),
@@ -55,14 +59,9 @@ fn damaged<'a>(
 
 fn fault(case: &Case, guard: &Guard, done: Done) -> Fault {
     let (list, assets) = (guard.list.id.clone(), vec![guard.target.to_asset()]);
-    let is_in_a_refactor = matches!(guard.damage, Some(Damage::Modified { .. }))
-        && !guard.is_new
-        && guard.blame == Blame::ThisChange
-        && is_a_refactor(case);
-    let is_an_edit = matches!(guard.damage, Some(Damage::Modified { .. }));
-    let was_allowed = is_an_edit
-        && guard.blame == Blame::ThisChange
-        && case.allowances.had_covered(&list, &guard.target);
+    let is_edited_now = guard.is_edited() && guard.blame == Blame::ThisChange;
+    let is_in_a_refactor = is_edited_now && !guard.is_new && is_a_refactor(case);
+    let was_allowed = is_edited_now && case.allowances.had_covered(&list, &guard.target);
     let help = match &guard.target {
         Target::Definition { file, .. }
             if guard.may_be_edited && guard.damage == Some(Damage::Deleted) =>
@@ -136,8 +135,9 @@ fn unstaged_allowance<'a>(case: &'a Case, guard: &Guard) -> Option<&'a RepoPath>
         .allowances
         .values()
         .filter(|it| !case.sides.after.records.allowances.contains_key(&it.id));
-    let is_an_edit = matches!(guard.damage, Some(Damage::Modified { .. }));
-    on_disk.find(|it| is_an_edit && it.covers(&guard.list.id, &guard.target)).map(|it| &it.path)
+    on_disk
+        .find(|it| guard.is_edited() && it.covers(&guard.list.id, &guard.target))
+        .map(|it| &it.path)
 }
 
 /// A read-only list that pins the very content that this guard forbids, and that `restore` would not re-pin.

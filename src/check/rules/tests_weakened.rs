@@ -9,10 +9,7 @@ use crate::check::finding::{Help, Subject};
 use crate::check::{Cause, Fault, Occasion, Severity};
 use crate::code::{self, Weakening};
 use crate::contract::{Action, Asset, RepoPath};
-
-fn is_source(path: &RepoPath) -> bool {
-    code::language_name(path.as_str()).is_some()
-}
+use crate::project::is_source;
 
 pub(super) fn skips(cause: &Cause) -> bool {
     matches!(cause, Cause::TestSkipped(..) | Cause::TestFocused(..))
@@ -91,9 +88,12 @@ fn note_new_tests<'c>(
         title(name).split(['\\', '\'', '"', '`', '\n']).max_by_key(|it| it.len())
     });
     for (path, delta) in case.files.iter().filter(|(path, _)| is_source(path)) {
+        if arrived.contains_key(path) {
+            continue;
+        }
         let after = case.source(delta.after)?.unwrap_or_default();
         let after = String::from_utf8_lossy(&after);
-        if arrived.contains_key(path) || !pieces.clone().any(|piece| after.contains(piece)) {
+        if !pieces.clone().any(|piece| after.contains(piece)) {
             continue;
         }
         let names_in = |entry| {

@@ -12,11 +12,7 @@ use crate::check::{Cause, Fault, Guard};
 use crate::code;
 use crate::contract::{Asset, Entry, Level, Remedy, RepoPath, Target};
 use crate::git::Snapshot;
-use crate::project::{Comparison, Feature, Files, Needed, Paused, Use};
-
-fn is_source(path: &RepoPath) -> bool {
-    code::language_name(path.as_str()).is_some()
-}
+use crate::project::{Comparison, Feature, Files, Needed, Paused, Use, is_source};
 
 fn paused_guards<'c>(case: &'c Case) -> impl Iterator<Item = &'c Guard> {
     case.guards.iter().filter(|guard| guard.level == Level::Paused)
@@ -246,7 +242,7 @@ impl<'a> Search<'a> {
                 )
             };
             if guard.damage.is_none() && !guard.is_new && was_damaged()? {
-                uses.extend(self.feature.uses(path, &self.text(guard.pin)?)?);
+                uses.extend(self.uses(path, &self.text(guard.pin)?)?);
             }
         }
         Ok(uses)

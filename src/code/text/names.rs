@@ -84,3 +84,8 @@ pub fn mentions(text: &str, phrase: &str) -> bool {
             && !text[at + phrase.len()..].starts_with(is_identifier_part)
     })
 }
+
+/// Whether the word is unlikely to be a variable's: it has several parts, or a capital.
+pub fn is_telling(word: &str) -> bool {
+    is_compound(word) || word.starts_with(char::is_uppercase)
+}

@@ -16,3 +16,10 @@ pub struct Offer {
     pub signature: String,
     pub range: Range<usize>,
 }
+
+impl Offer {
+    /// Its name as one identifier, without Ruby's `A::` or `?`.
+    pub fn word(&self) -> &str {
+        self.short.rsplit("::").next().unwrap_or_default().trim_end_matches(['?', '!'])
+    }
+}

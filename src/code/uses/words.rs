@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::code::languages::{Language, Paths};
 use crate::code::text::{
-    added_lines, among, changed_span, extension, identifiers, is_compound, stem,
+    added_lines, among, changed_span, extension, identifiers, is_compound, is_telling, stem,
 };
 
 /// The words that may stand before the name in a declaration.
@@ -46,7 +46,6 @@ fn declared(line: &str) -> impl Iterator<Item = &str> {
 fn declared_anywhere(line: &str) -> impl Iterator<Item = &str> {
     const KINDS: &str =
         "class module interface enum record struct trait type func function def const var delegate";
-    let is_telling = |word: &&str| is_compound(word) || word.starts_with(char::is_uppercase);
     let heading = line.split(" < ").flat_map(|it| it.split(" : ")).next().unwrap_or(line);
     let after_a_keyword = identifiers(heading)
         .skip_while(|word| !among(KINDS, word))
@@ -59,7 +58,7 @@ fn declared_anywhere(line: &str) -> impl Iterator<Item = &str> {
         let (before, name) = head.rsplit_once(' ')?;
         (!before.ends_with(['=', ',']) && !before.ends_with("new")).then_some(name)
     });
-    after_a_keyword.chain(first).chain(called).filter(is_telling)
+    after_a_keyword.chain(first).chain(called).filter(|word| is_telling(word))
 }
 
 /// The words that the file may offer.
