@@ -18,7 +18,7 @@ use crate::project::Project;
 use crate::simulate::only_reads;
 
 pub(super) fn after_tool(hook: &Hook, tool: &Tool, status: &Status) -> Result<Vec<Told>> {
-    if matches!(&tool.call, ToolCall::Shell(command) if only_reads(command)) {
+    if matches!(&tool.call, ToolCall::Shell(dialect, command) if only_reads(*dialect, command)) {
         return Ok(Vec::new());
     }
     let query = (!is_file_tool(&tool.call)).then(|| StatusQuery::start(&hook.cwd)).transpose()?;

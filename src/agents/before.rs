@@ -13,7 +13,7 @@ use super::{Hook, Told, at_risk, hooks_off};
 use crate::check::{Finding, Occasion, Options, judge};
 use crate::clients::{Tool, ToolCall};
 use crate::code::Means;
-use crate::contract::{Id, RepoPath, STATE_DIR};
+use crate::contract::{Id, RepoPath, STATE_DIR, native_path};
 use crate::git::StatusQuery;
 
 use crate::project::Project;
@@ -28,7 +28,7 @@ pub(super) enum Answer {
 }
 
 pub(super) fn before_tool(hook: &Hook, tool: &Tool, may_search: bool) -> Result<Answer> {
-    if matches!(&tool.call, ToolCall::Shell(command) if only_reads(command)) {
+    if matches!(&tool.call, ToolCall::Shell(dialect, command) if only_reads(*dialect, command)) {
         let project = &hook.project()?;
         if !Watch::session_of(project, &hook.author).has_tool_hooks {
             let mut watch = Watch::open(project, &hook.author);
@@ -37,7 +37,7 @@ pub(super) fn before_tool(hook: &Hook, tool: &Tool, may_search: bool) -> Result<
         }
         return Ok(Answer::Runs(Vec::new()));
     }
-    let (dir, home) = (&hook.cwd.join(&tool.dir), outside::root_of(&hook.cwd));
+    let (dir, home) = (&hook.cwd.join(native_path(&tool.dir)), outside::root_of(&hook.cwd));
     let query =
         home.as_ref().filter(|_| !is_file_tool(&tool.call)).map(|home| StatusQuery::start(home));
     let found = if may_search { searched_for(&tool.call, dir)? } else { None };

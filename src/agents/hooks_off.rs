@@ -6,10 +6,10 @@ use super::Told;
 use crate::clients::{CLIENTS, settings};
 use crate::contract::Hint;
 use crate::contract::setup::{
-    GIT_HOOKS, GITHUB_WORKFLOW, GITLAB_CI, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS, hook_calls,
-    is_signed,
+    BINARY_DIR, GIT_HOOKS, GITHUB_WORKFLOW, GITLAB_CI, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS,
+    hook_calls, is_signed,
 };
-use crate::contract::text::{one_line, shell_words};
+use crate::contract::text::{one_line, shell_words, slashed};
 use crate::simulate::{Bypass, Content, Effect, owner_command};
 use crate::store::{JOURNAL_DIR, outside};
 
@@ -29,6 +29,7 @@ pub(super) fn bypass(how: &Bypass) -> Told {
         Bypass::NoVerify => Told::SkipsHooks,
         Bypass::NoScope => Told::SkipsScope,
         Bypass::HooksPath => Told::MovesHooks,
+        Bypass::Binary => Told::ChangesTheBinary,
         Bypass::Uninstall => Told::Uninstalls,
         Bypass::Hook => Told::CallsAHook,
         Bypass::DropCopies => Told::DropsCopies,
@@ -42,9 +43,9 @@ pub(super) fn tampering(effect: &Effect) -> Option<Told> {
     };
     if let Effect::Write { path, .. } | Effect::Remove { path } | Effect::Move { from: path, .. } =
         effect
-        && is_in_the_journal(path)
+        && let Some(how) = private_harm(path)
     {
-        return Some(bypass(&Bypass::DropCopies));
+        return Some(bypass(&how));
     }
     let harmed = match effect {
         Effect::Write { path, content: Content::Known(new), .. } if is_schedule(path) => {
@@ -62,15 +63,17 @@ pub(super) fn tampering(effect: &Effect) -> Option<Told> {
         }
         _ => None,
     }?;
-    Some(Told::GuardOff(
-        Told::Tampers(one_line(&harmed.to_string_lossy()), is_json(&harmed)).into(),
-    ))
+    Some(Told::GuardOff(Told::Tampers(one_line(&slashed(&harmed)), is_json(&harmed)).into()))
 }
 
-fn is_in_the_journal(path: &Path) -> bool {
-    let journal = Path::new(".git").join(JOURNAL_DIR);
-    path.ancestors().any(|dir| dir.ends_with(&journal))
-        || journal.parent().is_some_and(|ours| path.ends_with(ours))
+/// What a change to `path` means, if that is ours in the git directory.
+fn private_harm(path: &Path) -> Option<Bypass> {
+    let [journal, binary] = [JOURNAL_DIR, BINARY_DIR].map(|dir| Path::new(".git").join(dir));
+    let is_in = |ours: &Path| path.ancestors().any(|dir| dir.ends_with(ours));
+    if is_in(&journal) || journal.parent().is_some_and(|ours| path.ends_with(ours)) {
+        return Some(Bypass::DropCopies);
+    }
+    is_in(&binary).then_some(Bypass::Binary)
 }
 
 fn is_json(path: &Path) -> bool {
@@ -122,9 +125,14 @@ fn disables(path: &Path, content: &Content) -> bool {
     let redirections = |text: &str| {
         text.to_lowercase().split_whitespace().collect::<String>().matches("hookspath=").count()
     };
+    let binaries = |text: &str| {
+        let lines = text.lines().map(|line| line.trim().to_lowercase());
+        lines.filter(|line| line.starts_with("binary") && line.contains('=')).collect::<Vec<_>>()
+    };
     // Any line added to a script of ours could end it early; a manager's script is shared, and may be added to.
     let is_ours = is_signed(&old) && !path.ends_with(GITHUB_WORKFLOW);
     (is_ours && new != old)
         || hook_calls(&new) < hook_calls(&old)
-        || (is_git_config && redirections(&new) > redirections(&old))
+        || (is_git_config
+            && (redirections(&new) > redirections(&old) || binaries(&new) != binaries(&old)))
 }

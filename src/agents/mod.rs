@@ -15,6 +15,7 @@ mod refusal;
 mod session;
 mod start;
 mod stop;
+mod unheard;
 mod watch;
 mod work;
 
@@ -35,7 +36,7 @@ use crate::project::{Owner, Project};
 use crate::sessions::last_rows;
 use crate::simulate::owner_command;
 use crate::store;
-use crate::store::outside;
+use crate::store::{outside, programs};
 
 /// Opens everything that is said to an agent. Some clients send a stop's reason back as a prompt, and this marks it.
 const OPENING: &str = "[handoff]";
@@ -56,6 +57,7 @@ messages! {
         GuardOff(how: Box<Told>),
         SkipsHooks,
         MovesHooks,
+        ChangesTheBinary,
         Uninstalls,
         CallsAHook,
         DropsCopies,
@@ -78,6 +80,7 @@ messages! {
         SkipsScope,
         Waiting(task: Id, branch: Option<String>, goal: String),
         SeveralTasks(tasks: Vec<Id>),
+        RunItAs(binary: PathBuf),
     }
 }
 
@@ -132,14 +135,15 @@ pub fn respond(
     let language = store::language_at(&cwd);
     let author = Author { client: call.client.name.to_owned(), session: call.session.clone() };
     let hook = Hook { author, cwd, language, host };
-    let handle = std::panic::AssertUnwindSafe(|| handle(&hook, &call));
+    let handle =
+        std::panic::AssertUnwindSafe(|| unheard::passed_on(&hook, &call, handle(&hook, &call)?));
     let handled = std::panic::catch_unwind(handle)
         .map_or(Err(Problem::OwnBug), |handled| handled.map_err(Problem::of));
     let reply = handled.unwrap_or_else(|problem| {
         let told = Told::NotChecked(problem.in_full(language));
         (problem != Problem::NotARepository).then(|| Reply::Context(told.opened(language)))
     });
-    reply.map(|reply| call.answer(reply.map(|text| shortened(text, language)))).unwrap_or_default()
+    reply.map(|reply| call.answer(reply.map(|text| finished(text, language)))).unwrap_or_default()
 }
 
 fn handle(hook: &Hook, call: &wire::Call) -> Result<Option<Reply>> {
@@ -167,7 +171,7 @@ fn handle(hook: &Hook, call: &wire::Call) -> Result<Option<Reply>> {
         }
         Event::AfterTool { tool, status } => {
             let is_missing = *status == Status::Unknown
-                && matches!(tool.call, ToolCall::Shell(_))
+                && matches!(tool.call, ToolCall::Shell(..))
                 && !call.call_id.is_empty();
             let recorded = is_missing.then(|| {
                 last_row(call, |row| match row {
@@ -209,12 +213,16 @@ fn last_row<T>(call: &wire::Call, wanted: impl Fn(Row) -> Option<T>) -> Option<T
     last_rows(call.client, call.transcript.as_ref()?).into_iter().rev().find_map(wanted)
 }
 
-fn shortened(text: String, language: Language) -> String {
-    if text.len() <= MOST_BYTES {
-        return text;
+/// Cut to what a client takes, and with a way to run the commands that it names.
+fn finished(text: String, language: Language) -> String {
+    let binary = std::env::current_exe().ok().filter(|_| programs::on_path("handoff").is_none());
+    let last =
+        binary.map(|it| format!("\n{}", Told::RunItAs(it).words(language))).unwrap_or_default();
+    if text.len() + last.len() <= MOST_BYTES {
+        return text + &last;
     }
-    let rest = Told::Cut.words(language);
-    clipped(text, MOST_BYTES - rest.len()) + &rest
+    let rest = Told::Cut.words(language) + &last;
+    clipped(text, MOST_BYTES.saturating_sub(rest.len())) + &rest
 }
 
 fn has_own_hooks(root: &Path, client: &Client) -> bool {

@@ -35,6 +35,8 @@ pub(super) struct Session {
     pub stopped_for: BTreeSet<String>,
     /// What is said only once.
     pub mentioned: BTreeSet<u64>,
+    /// What was said this turn at an event where its client does not listen.
+    pub unheard: Vec<String>,
 }
 
 /// The session's changes since it last left no damage.
@@ -101,7 +103,7 @@ pub(super) fn key_of(facts: impl Hash) -> u64 {
 }
 
 pub(super) fn is_file_tool(call: &ToolCall) -> bool {
-    !matches!(call, ToolCall::Shell(_) | ToolCall::Unknown)
+    !matches!(call, ToolCall::Shell(..) | ToolCall::Unknown)
 }
 
 impl OpenCall {
@@ -134,6 +136,7 @@ impl Session {
             self.taken.clear();
             self.told.clear();
             self.stopped_for.clear();
+            self.unheard.clear();
         }
     }
 }

@@ -99,7 +99,7 @@ impl<'p> Watch<'p> {
     /// The call as the log has it until it ends.
     pub fn log_call(&mut self, call: &OpenCall, tool: &Tool, copy: Option<SafetyCopy>) {
         let (is_command, subject) = match &tool.call {
-            ToolCall::Shell(command) => {
+            ToolCall::Shell(_, command) => {
                 (true, self.words(command).map(|it| clipped(it, MOST_STORED_BYTES)))
             }
             _ => (false, call.foreseen.files.first().map(ToString::to_string)),

@@ -2,16 +2,20 @@
 
 use serde_json::{Value, json};
 
+use super::hook_line::on_the_path;
 use super::settings::{flat_entry, for_events};
 use super::wire::{Call, Event, Reply, Wire};
 use super::{Approval, Client, Hooks, Instructions};
+use crate::contract::Dialect;
 
 pub static CLIENT: Client = Client {
     name: "antigravity",
     launch: None,
     markers: &["ANTIGRAVITY_AGENT"],
     signs: &[".agents/rules", ".agents/hooks.json"],
-    home_sign: ".gemini/antigravity",
+    home_signs: &[".gemini/antigravity"],
+    programs: &["antigravity", "agy"],
+    windows_shell: Dialect::Cmd,
     hook_file: ".agents/hooks.json",
     hooks: Hooks::Settings(hooks),
     hooks_tools: false,
@@ -21,13 +25,13 @@ pub static CLIENT: Client = Client {
     instructions: Instructions::Nothing,
     transcripts: None,
     approval: Some(Approval::OnlyReports("Antigravity")),
-    wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
+    wire: Wire { implied_event: |_| None, event, parent_session: &[], deaf_events: &[], reply },
     guests: &[],
 };
 
 /// Its before-tool hook has no reply that neither allows nor denies, and so is not used.
 fn hooks() -> Value {
-    json!({ "handoff": for_events(&CLIENT, &[("PreInvocation", ""), ("Stop", "")], flat_entry) })
+    json!({ "handoff": for_events(&CLIENT, &[("PreInvocation", ""), ("Stop", "")], |call| flat_entry(on_the_path(call))) })
 }
 
 /// The payload does not say whether a stop was already blocked; the session's own memory prevents a loop.

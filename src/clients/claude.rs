@@ -2,12 +2,14 @@
 
 use serde_json::{Value, json};
 
+use super::hook_line::anywhere;
 use super::settings::{TIMEOUT_SECONDS, for_events, nested_entry};
 use super::transcript::{
     Row, Status, Transcripts, call, ending_of, items, message, owned, prompt, prose,
 };
 use super::wire::{Beginning, Call, Event, Reply, Wire, is_set, stop, text};
 use super::{Approval, Client, Hooks, Instructions, Launch, tools};
+use crate::contract::Dialect;
 use crate::contract::json::{Ending, Writing};
 
 pub static CLIENT: Client = Client {
@@ -20,7 +22,9 @@ pub static CLIENT: Client = Client {
     // `CLAUDECODE` is left out: a person's IDE terminal has it too.
     markers: &["CLAUDE_CODE_CHILD_SESSION"],
     signs: &[".claude", "CLAUDE.md"],
-    home_sign: ".claude",
+    home_signs: &[".claude"],
+    programs: &["claude"],
+    windows_shell: Dialect::Posix,
     hook_file: ".claude/settings.json",
     hooks: Hooks::Settings(hooks),
     hooks_tools: true,
@@ -41,7 +45,8 @@ pub static CLIENT: Client = Client {
     guests: &[],
 };
 
-pub(super) const WIRE: Wire = Wire { implied_event: |_| None, event, parent_session: &[], reply };
+pub(super) const WIRE: Wire =
+    Wire { implied_event: |_| None, event, parent_session: &[], deaf_events: &[], reply };
 
 pub(super) fn is_caller(payload: &Value) -> bool {
     let folder =
@@ -50,20 +55,24 @@ pub(super) fn is_caller(payload: &Value) -> bool {
 }
 
 fn hooks() -> Value {
-    const AFTER: &str = "Bash|Write|Edit|MultiEdit|NotebookEdit|mcp__.*|ExitPlanMode|TodoWrite";
+    const AFTER: &str =
+        "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|mcp__.*|ExitPlanMode|TodoWrite";
     let events = [
         ("SessionStart", ""),
         ("SubagentStart", ""),
         ("UserPromptSubmit", ""),
         // A prompt that the model schedules would later look as if the owner had typed it.
-        ("PreToolUse", "Bash|Write|Edit|MultiEdit|NotebookEdit|CronCreate|ScheduleWakeup|mcp__.*"),
+        (
+            "PreToolUse",
+            "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|CronCreate|ScheduleWakeup|mcp__.*",
+        ),
         ("PostToolUse", AFTER),
         ("PostToolUseFailure", AFTER),
         ("Stop", ""),
         ("StopFailure", ""),
         ("PostCompact", ""),
     ];
-    json!({ "hooks": for_events(&CLIENT, &events, |call| nested_entry(call, TIMEOUT_SECONDS)) })
+    json!({ "hooks": for_events(&CLIENT, &events, |call| nested_entry(anywhere(call), TIMEOUT_SECONDS)) })
 }
 
 pub(super) const TOOL: [&str; 2] = ["/tool_name", "/tool_input"];

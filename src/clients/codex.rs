@@ -2,12 +2,14 @@
 
 use serde_json::{Value, json};
 
+use super::hook_line::anywhere;
 use super::settings::{TIMEOUT_SECONDS, for_events, nested_entry};
 use super::transcript::{
     Row, Status, Transcripts, call, ending_of, items, message, owned, prompt, prose,
 };
 use super::wire::{Event, Wire, is_set, text};
 use super::{Approval, Client, Hooks, Instructions, Launch, claude, tools};
+use crate::contract::Dialect;
 use crate::contract::json::{Ending, Writing};
 
 pub static CLIENT: Client = Client {
@@ -19,7 +21,9 @@ pub static CLIENT: Client = Client {
     }),
     markers: &["CODEX_THREAD_ID", "CODEX_CI"],
     signs: &[".codex"],
-    home_sign: ".codex",
+    home_signs: &[".codex"],
+    programs: &["codex"],
+    windows_shell: Dialect::PowerShell,
     hook_file: ".codex/hooks.json",
     hooks: Hooks::Settings(hooks),
     hooks_tools: true,
@@ -51,7 +55,7 @@ fn hooks() -> Value {
         ("PostToolUse", TOOLS),
         ("Stop", ""),
     ];
-    json!({ "hooks": for_events(&CLIENT, &events, |call| nested_entry(call, TIMEOUT_SECONDS)) })
+    json!({ "hooks": for_events(&CLIENT, &events, |call| nested_entry(anywhere(call), TIMEOUT_SECONDS)) })
 }
 
 fn event(name: &str, payload: &Value) -> Option<Event> {

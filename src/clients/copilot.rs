@@ -2,10 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::settings::{TIMEOUT_SECONDS, for_events, if_installed};
+use super::hook_line::never_failing;
+use super::settings::{TIMEOUT_SECONDS, for_events};
 use super::transcript::{Row, Status, Transcripts, call, ending_of, items, message, owned, prompt};
 use super::wire::{Beginning, Call, Event, Guest, Reply, Wire, is_set, stop, text};
 use super::{Approval, Client, Hooks, Instructions, Launch, claude, cursor, tools, vs_code};
+use crate::contract::Dialect;
 use crate::contract::json::{Ending, Writing};
 
 pub static CLIENT: Client = Client {
@@ -17,7 +19,15 @@ pub static CLIENT: Client = Client {
     }),
     markers: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID", "COPILOT_AGENT"],
     signs: &[".github/copilot-instructions.md", ".github/hooks", ".github/instructions"],
-    home_sign: ".copilot",
+    home_signs: &[
+        ".copilot",
+        ".config/Code/User/globalStorage/github.copilot-chat",
+        "Library/Application Support/Code/User/globalStorage/github.copilot-chat",
+        "AppData/Roaming/Code/User/globalStorage/github.copilot-chat",
+    ],
+    // AWS has a program named `copilot` too.
+    programs: &[],
+    windows_shell: Dialect::PowerShell,
     hook_file: ".github/hooks/handoff.json",
     hooks: Hooks::Settings(hooks),
     hooks_tools: true,
@@ -34,7 +44,7 @@ pub static CLIENT: Client = Client {
         rows,
     }),
     approval: Some(Approval::TrustTheFolder("Copilot CLI")),
-    wire: Wire { implied_event, event, parent_session: PARENT_SESSION, reply },
+    wire: Wire { implied_event, event, parent_session: PARENT_SESSION, deaf_events: &[], reply },
     guests: &[
         Guest {
             host: &claude::CLIENT,
@@ -73,9 +83,8 @@ fn hooks() -> Value {
         ("errorOccurred", ""),
     ];
     let entry = |call: &str| {
-        let powershell =
-            format!("if (Get-Command handoff -ErrorAction SilentlyContinue) {{ {call} }}");
-        json!({ "type": "command", "bash": if_installed(call), "powershell": powershell, "timeoutSec": TIMEOUT_SECONDS })
+        let line = never_failing(call);
+        json!({ "type": "command", "bash": line, "powershell": line, "timeoutSec": TIMEOUT_SECONDS })
     };
     json!({ "version": 1, "hooks": for_events(&CLIENT, &events, entry) })
 }

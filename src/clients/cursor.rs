@@ -2,10 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::hook_line::anywhere;
 use super::settings::{flat_entry, for_events};
 use super::transcript::{Status, owned};
 use super::wire::{Beginning, Call, Event, Guest, Reply, Wire, is_set, text};
 use super::{Approval, Client, Hooks, Instructions, claude, tools};
+use crate::contract::Dialect;
 use crate::contract::json::{Ending, Writing};
 
 pub static CLIENT: Client = Client {
@@ -13,7 +15,9 @@ pub static CLIENT: Client = Client {
     launch: None,
     markers: &["CURSOR_AGENT"],
     signs: &[".cursor", ".cursorrules"],
-    home_sign: ".cursor",
+    home_signs: &[".cursor"],
+    programs: &["cursor", "cursor-agent"],
+    windows_shell: Dialect::PowerShell,
     hook_file: ".cursor/hooks.json",
     hooks: Hooks::Settings(hooks),
     hooks_tools: true,
@@ -27,7 +31,13 @@ pub static CLIENT: Client = Client {
     guests: &[Guest { host: &claude::CLIENT, is_caller, wire: WIRE }],
 };
 
-const WIRE: Wire = Wire { implied_event: |_| None, event, parent_session: &[], reply };
+const WIRE: Wire = Wire {
+    implied_event: |_| None,
+    event,
+    parent_session: &[],
+    deaf_events: &["beforesubmitprompt", "userpromptsubmit", "pretooluse", "posttoolusefailure"],
+    reply,
+};
 
 pub(super) fn is_caller(payload: &Value) -> bool {
     is_set(payload, "cursor_version")
@@ -44,7 +54,7 @@ fn hooks() -> Value {
         ("afterAgentResponse", ""),
         ("stop", ""),
     ];
-    json!({ "version": 1, "hooks": for_events(&CLIENT, &events, flat_entry) })
+    json!({ "version": 1, "hooks": for_events(&CLIENT, &events, |call| flat_entry(anywhere(call))) })
 }
 
 fn event(name: &str, payload: &Value) -> Option<Event> {

@@ -2,12 +2,14 @@
 
 use serde_json::{Value, json};
 
+use super::hook_line::never_failing;
 use super::settings::{TIMEOUT_SECONDS, for_events, nested_entry};
 use super::transcript::{
     Row, Status, Transcripts, call, ending_of, items, message, owned, prompt, prose,
 };
 use super::wire::{Beginning, Call, Event, Reply, Wire, stop, text};
 use super::{Approval, Client, Hooks, Instructions, Launch, tools};
+use crate::contract::Dialect;
 
 pub static CLIENT: Client = Client {
     name: "gemini",
@@ -18,7 +20,9 @@ pub static CLIENT: Client = Client {
     }),
     markers: &["GEMINI_CLI"],
     signs: &[".gemini", "GEMINI.md"],
-    home_sign: ".gemini/tmp",
+    home_signs: &[".gemini/tmp"],
+    programs: &["gemini"],
+    windows_shell: Dialect::PowerShell,
     hook_file: ".gemini/settings.json",
     hooks: Hooks::Settings(hooks),
     hooks_tools: true,
@@ -39,7 +43,13 @@ pub static CLIENT: Client = Client {
         rows,
     }),
     approval: Some(Approval::TrustFromTheRoot("Gemini CLI")),
-    wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
+    wire: Wire {
+        implied_event: |_| None,
+        event,
+        parent_session: &[],
+        deaf_events: &["beforetool"],
+        reply,
+    },
     guests: &[],
 };
 
@@ -52,7 +62,7 @@ fn hooks() -> Value {
         ("AfterTool", TOOLS),
         ("AfterAgent", ""),
     ];
-    json!({ "hooks": for_events(&CLIENT, &events, |call| nested_entry(call, TIMEOUT_SECONDS * 1000)) })
+    json!({ "hooks": for_events(&CLIENT, &events, |call| nested_entry(never_failing(call), TIMEOUT_SECONDS * 1000)) })
 }
 
 fn event(name: &str, payload: &Value) -> Option<Event> {

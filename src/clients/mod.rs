@@ -6,6 +6,7 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+pub mod hook_line;
 mod opencode;
 pub mod settings;
 mod tools;
@@ -21,7 +22,7 @@ use serde_json::Value;
 pub use tools::{Replacement, Tool, ToolCall};
 
 use crate::contract::text::texts;
-use crate::contract::{Problem, messages};
+use crate::contract::{Dialect, Problem, messages};
 
 pub static CLIENTS: [&Client; 7] = [
     &claude::CLIENT,
@@ -43,8 +44,11 @@ pub struct Client {
     pub markers: &'static [&'static str],
     /// The files and folders that show it to be in use.
     pub signs: &'static [&'static str],
-    /// The folder in a person's home that shows them to use it.
-    pub home_sign: &'static str,
+    /// The folders in a person's home, and the programs on their PATH, that show it to be installed.
+    pub home_signs: &'static [&'static str],
+    pub programs: &'static [&'static str],
+    /// What runs its hooks and its agent's commands on Windows. `Posix` is Git Bash, or without that PowerShell.
+    pub windows_shell: Dialect,
     pub hook_file: &'static str,
     pub hooks: Hooks,
     /// Whether it runs a hook before and after a tool.
@@ -76,7 +80,7 @@ pub enum Hooks {
     /// The part of its JSON settings that runs the hooks.
     Settings(fn() -> Value),
     /// A whole file of ours.
-    Plugin(&'static str),
+    Plugin(fn() -> String),
 }
 
 /// What makes a client read `AGENTS.md`.

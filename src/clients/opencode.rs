@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
+use super::hook_line::alias_setting;
 use super::transcript::{Status, ending_of, owned};
 use super::wire::{Beginning, Call, Event, Reply, Wire, is_set, text};
 use super::{Client, Hooks, Instructions, Launch, tools};
+use crate::contract::Dialect;
 use crate::contract::json::Writing;
 
 pub static CLIENT: Client = Client {
@@ -12,9 +14,13 @@ pub static CLIENT: Client = Client {
     launch: Some(Launch { package: "opencode-ai", args: &["run"], interactive: &["--prompt"] }),
     markers: &["OPENCODE"],
     signs: &[".opencode", "opencode.json", "opencode.jsonc"],
-    home_sign: ".config/opencode",
+    home_signs: &[".config/opencode"],
+    programs: &["opencode"],
+    windows_shell: Dialect::Posix,
     hook_file: ".opencode/plugins/handoff.js",
-    hooks: Hooks::Plugin(include_str!("../../templates/hooks/opencode.js")),
+    hooks: Hooks::Plugin(|| {
+        include_str!("../../templates/hooks/opencode.js").replace("@ALIAS@", &alias_setting())
+    }),
     hooks_tools: true,
     local_settings: None,
     off_switch: None,
@@ -22,7 +28,13 @@ pub static CLIENT: Client = Client {
     instructions: Instructions::Nothing,
     transcripts: None,
     approval: None,
-    wire: Wire { implied_event: |_| None, event, parent_session: &[], reply },
+    wire: Wire {
+        implied_event: |_| None,
+        event,
+        parent_session: &[],
+        deaf_events: &["beforetool", "tool.execute.before"],
+        reply,
+    },
     guests: &[],
 };
 
@@ -70,7 +82,7 @@ fn event(name: &str, payload: &Value) -> Option<Event> {
 
 fn reply(call: &Call, reply: Reply) -> Value {
     match (&call.event, reply) {
-        // Any text before a tool denies it. The same trouble is reported after the tool instead.
+        // Any text before a tool denies it.
         (Event::BeforeTool { .. }, Reply::Context(_)) => Value::Null,
         (_, Reply::Context(text) | Reply::Deny(text) | Reply::Block(text)) => text.into(),
     }

@@ -6,13 +6,12 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 use serde_json::{Value, json};
 
+use super::hook_line::{self, ALIAS, HOOK_CALL, call_in};
 use super::{CLIENTS, Client, Hooks, Instructions};
 use crate::contract::setup::INSTRUCTIONS;
 use crate::contract::text::add_new;
 
 pub(super) const TIMEOUT_SECONDS: u32 = 30;
-/// What every installed hook runs.
-pub const HOOK_CALL: &str = "handoff hook ";
 
 /// An entry for each event, given with the tools that it is wanted for. `entry` gets the call to make.
 pub(super) fn for_events(
@@ -30,17 +29,12 @@ pub(super) fn for_events(
     events.iter().map(listed).collect()
 }
 
-/// Some clients would otherwise deny every tool for a teammate who lacks the binary.
-pub(super) fn if_installed(call: &str) -> String {
-    format!("command -v handoff >/dev/null 2>&1 || exit 0; exec {call}")
+pub(super) fn nested_entry(line: String, timeout: u32) -> Value {
+    json!({ "hooks": [{ "type": "command", "command": line, "timeout": timeout }] })
 }
 
-pub(super) fn nested_entry(call: &str, timeout: u32) -> Value {
-    json!({ "hooks": [{ "type": "command", "command": if_installed(call), "timeout": timeout }] })
-}
-
-pub(super) fn flat_entry(call: &str) -> Value {
-    json!({ "command": if_installed(call), "timeout": TIMEOUT_SECONDS })
+pub(super) fn flat_entry(line: String) -> Value {
+    json!({ "command": line, "timeout": TIMEOUT_SECONDS })
 }
 
 /// Settings that cannot be read run no hook, so they count as empty.
@@ -84,11 +78,19 @@ pub fn leaves(settings: &Value) -> BTreeSet<Leaf> {
     found
 }
 
+/// With each release's line for a call reduced to that call.
+fn leaves_of_any_release(settings: &Value) -> BTreeSet<Leaf> {
+    let reduced =
+        |leaf: Leaf| Leaf { text: call_in(&leaf.text).unwrap_or(&leaf.text).to_owned(), ..leaf };
+    leaves(settings).into_iter().map(reduced).collect()
+}
+
 /// Whether `present` runs all of `ours` but the hooks that release 1 did not install.
 pub fn lacks_only_later_hooks(present: &Value, ours: &Value) -> bool {
-    const TOOLS: [&str; 4] = ["mcp_", "ExitPlanMode", "TodoWrite", "write_todos"];
+    const TOOLS: [&str; 6] =
+        ["mcp_", "ExitPlanMode", "TodoWrite", "write_todos", "PowerShell", "Monitor"];
     const EVENTS: [&str; 4] = ["StopFailure", "PostCompact", "errorOccurred", "afterAgentResponse"];
-    let (present, ours) = (leaves(present), leaves(ours));
+    let (present, ours) = (leaves_of_any_release(present), leaves_of_any_release(ours));
     ours.difference(&present).all(|leaf| {
         TOOLS.iter().any(|tool| leaf.tool.starts_with(tool))
             || EVENTS.iter().any(|event| leaf.keys.contains(event))
@@ -108,6 +110,20 @@ pub fn loses_a_hook(old: &str, new: &str) -> bool {
 impl Client {
     pub fn is_switched_off(&self, settings: &Value) -> bool {
         self.off_switch.is_some_and(|(key, off)| settings.pointer(key) == Some(&Value::Bool(off)))
+    }
+
+    /// The lines of ours in its hook file that it runs on this system. Anyone else's are left out.
+    pub fn installed_lines(&self, text: &str) -> BTreeSet<String> {
+        if let Hooks::Plugin(_) = self.hooks {
+            let form = if text.contains(ALIAS) { hook_line::anywhere } else { hook_line::released };
+            return [form(&format!("{HOOK_CALL}{self}"))].into();
+        }
+        let for_other_systems = if cfg!(windows) { "/bash" } else { "/powershell" };
+        let mut leaves = leaves(&parse(text));
+        leaves.retain(|leaf| {
+            call_in(&leaf.text).is_some() && !leaf.keys.ends_with(for_other_systems)
+        });
+        leaves.into_iter().map(|leaf| leaf.text).collect()
     }
 
     /// All that `install` adds to the `present` settings.
@@ -131,8 +147,8 @@ impl Client {
     /// Whether two versions of its settings differ only in what `install` writes.
     pub fn only_our_settings_differ(&self, old: &str, new: &str) -> bool {
         let is_readable = |text: &str| text.trim().is_empty() || parse(text).is_object();
-        let ours = leaves(&self.wanted_settings(&Value::Null));
-        let (was, is) = (leaves(&parse(old)), leaves(&parse(new)));
+        let ours = leaves_of_any_release(&self.wanted_settings(&Value::Null));
+        let [was, is] = [old, new].map(|text| leaves_of_any_release(&parse(text)));
         is_readable(old)
             && is_readable(new)
             && was.symmetric_difference(&is).all(|leaf| ours.contains(leaf))

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::transcript::{Status, items};
 use super::wire::{Event, is_set, text};
+use crate::contract::Dialect;
 use crate::contract::json::Writing;
 
 /// What an agent is about to do, whichever client it runs in.
@@ -29,7 +30,7 @@ pub enum ToolCall {
     Delete {
         path: String,
     },
-    Shell(String),
+    Shell(Dialect, String),
     /// Such as an MCP tool, which could do anything.
     Unknown,
 }
@@ -70,11 +71,9 @@ pub(super) fn after(payload: &Value, [name, args]: [&str; 2], status: Status) ->
     if let Some(plan) = plan(name, args) {
         return Some(Event::Wrote(Writing::Plan, plan));
     }
-    let status = if is_set(args, "run_in_background") || is_set(args, "is_background") {
-        Status::Unknown
-    } else {
-        status
-    };
+    let goes_on =
+        name == "Monitor" || is_set(args, "run_in_background") || is_set(args, "is_background");
+    let status = if goes_on { Status::Unknown } else { status };
     Some(Event::AfterTool { tool: tool(name, args)?, status })
 }
 
@@ -115,9 +114,10 @@ fn call(kind: &str, args: &Value) -> Option<ToolCall> {
     let path = || own(&["/file_path", "/filePath", "/path", "/notebook_path"]);
     let content = own(&["/content", "/file_text", "/contents"]);
     Some(match kind {
-        "bash" | "shell" | "run_shell_command" | "powershell" | "run_in_terminal" => {
-            ToolCall::Shell(own(&["/command"])?)
+        "bash" | "shell" | "run_shell_command" | "run_in_terminal" | "monitor" => {
+            ToolCall::Shell(Dialect::Posix, own(&["/command"])?)
         }
+        "powershell" => ToolCall::Shell(Dialect::PowerShell, own(&["/command"])?),
         "apply_patch" | "patch" => ToolCall::Patch(own(&["", "/command", "/patchText", "/input"])?),
         "edit" | "write" if args.is_string() => ToolCall::Patch(own(&[""])?),
         // One that edits several files is judged afterwards, as an unknown tool is.

@@ -75,7 +75,7 @@ pub(super) fn call(id: String, name: &str, args: &Value) -> Option<Row> {
         return Some(Row::Wrote(Writing::Plan, plan));
     }
     let (command, files) = match tools::tool(name, args)?.call {
-        ToolCall::Shell(command) => (Some(command), Vec::new()),
+        ToolCall::Shell(_, command) => (Some(command), Vec::new()),
         ToolCall::Patch(patch) => {
             let named =
                 patch.lines().filter_map(|line| line.strip_prefix("*** ")?.split_once(": "));

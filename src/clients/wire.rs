@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::transcript::Status;
-use super::{CLIENTS, Client, Tool};
+use super::{CLIENTS, Client, Tool, ToolCall};
 use crate::contract::json::{Ending, Writing};
+use crate::contract::{Dialect, native_path};
 
 pub(super) struct Wire {
     /// The event's name, for a payload that does not give it.
@@ -15,6 +16,8 @@ pub(super) struct Wire {
     pub event: fn(&str, &Value) -> Option<Event>,
     /// Where a subagent that announces no start of its own names its parent's session.
     pub parent_session: &'static [&'static str],
+    /// The events after which it shows its model no context, spelled as for `event`.
+    pub deaf_events: &'static [&'static str],
     pub reply: fn(&Call, Reply) -> Value,
 }
 
@@ -128,26 +131,64 @@ pub fn read(installed_for: &'static Client, event: Option<&str>, payload: &str) 
     let own_session =
         ["/session_id", "/sessionId", "/input/sessionID", "/conversation_id", "/conversationId"];
     let session = text(&payload, wire.parent_session).or(text(&payload, &own_session));
+    let mut event = (wire.event)(&plain(name), &payload)?;
+    if let Event::BeforeTool { tool, .. } | Event::AfterTool { tool, .. } = &mut event
+        && let ToolCall::Shell(dialect, _) = &mut tool.call
+        && cfg!(windows)
+        && client.windows_shell != Dialect::Posix
+    {
+        // It keeps the tool's name whichever shell that runs.
+        *dialect = client.windows_shell;
+    }
     Some(Call {
         client,
         wire,
         name: name.to_owned(),
-        event: (wire.event)(&name.to_lowercase().replace(['-', '_'], ""), &payload)?,
+        event,
         session: session.unwrap_or_default().to_owned(),
-        cwd: text(&payload, &["/cwd", "/workspace_roots/0", "/workspacePaths/0"])
-            .map(PathBuf::from),
+        cwd: text(&payload, &["/cwd", "/workspace_roots/0", "/workspacePaths/0"]).map(native_path),
         transcript: text(&payload, &["/transcript_path", "/transcriptPath"]).map(PathBuf::from),
         call_id: text(&payload, &["/tool_use_id"]).unwrap_or_default().to_owned(),
     })
 }
 
+fn plain(event: &str) -> String {
+    event.to_lowercase().replace(['-', '_'], "")
+}
+
 impl Call {
+    /// Whether context that is given in reply would reach the model.
+    pub fn is_heard(&self) -> bool {
+        !self.wire.deaf_events.contains(&plain(&self.name).as_str())
+    }
+
+    pub fn hears_every_event(&self) -> bool {
+        self.wire.deaf_events.is_empty()
+    }
+
     /// The reply as the client takes it: JSON, plain text or nothing.
     pub fn answer(&self, reply: Reply) -> String {
         match (self.wire.reply)(self, reply) {
             Value::Null => String::new(),
             Value::String(text) => text + "\n",
+            json if cfg!(windows) => in_ascii(&json) + "\n",
             json => json.to_string() + "\n",
         }
     }
+}
+
+/// PowerShell passes a program's output on in the console's code page.
+fn in_ascii(json: &Value) -> String {
+    let spelled = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    json.to_string().encode_utf16().map(spelled).collect()
+}
+
+#[test]
+fn a_reply_in_ascii_is_the_same_reply() {
+    let reply = serde_json::json!({ "reason": "补贴 → 🙂\\" });
+    assert!(in_ascii(&reply).is_ascii());
+    assert_eq!(serde_json::from_str::<Value>(&in_ascii(&reply)).unwrap(), reply);
 }

@@ -11,8 +11,8 @@ use crate::report::{Standing, padded};
 
 /// Find out whether this clone is really protected
 ///
-/// Shows which hooks would run and which binary they would find, and any list or task that is not
-/// doing its job. Exits 1 when a guard is dead.
+/// Runs the agents' hooks, shows which binary the git hooks would find, and names any list or task that
+/// is not doing its job. Exits 1 when a guard is dead.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  handoff doctor")]
 pub struct Args {

@@ -15,7 +15,7 @@ use crate::contract::setup::{NO_SCOPE_SETTING, PROBE};
 use crate::contract::text::texts;
 use crate::contract::{ObjectId, Phrase, Problem};
 use crate::git::StagedQuery;
-use crate::install::dead_hooks;
+use crate::install::{answer_to_probe, dead_hooks};
 use crate::project::{Owner, Project};
 use crate::report::Report;
 use crate::store;
@@ -46,12 +46,11 @@ impl Args {
             )
         };
         if self.caller != "git" {
-            console.print(&agents::respond(
-                self.caller.parse()?,
-                self.event.as_deref(),
-                &read_stdin()?,
-                &ThisProgram,
-            ));
+            let (client, payload) = (self.caller.parse()?, read_stdin()?);
+            console.print(&match payload.trim() {
+                PROBE => answer_to_probe()?,
+                _ => agents::respond(client, self.event.as_deref(), &payload, &ThisProgram),
+            });
             return Ok(Exit::Passed);
         }
         if variable(PROBE).is_some() {

@@ -12,8 +12,8 @@ use crate::project::Writer;
 
 /// Set this repository up: the config, the block in AGENTS.md, and hooks
 ///
-/// Installs hooks for git (or the hook manager in use) and for each coding agent that the
-/// repository or your home folder shows signs of. It is safe to repeat.
+/// Installs hooks for git (or the hook manager in use) and for each coding agent that is
+/// installed on this machine or has files in the repository. It is safe to repeat.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  handoff init --lang zh")]
 pub struct Args {

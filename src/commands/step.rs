@@ -10,6 +10,7 @@ use super::progress::Progress;
 use super::said::Said;
 use super::task_flags::patterns;
 use super::{Console, Exit, not_blank};
+use crate::contract::text::AND_THEN;
 use crate::contract::text::add_new;
 use crate::contract::{Id, Problem, Step, Within};
 use crate::flow::{Finish, Flow, read_output};
@@ -212,7 +213,7 @@ impl Action {
                 }
                 let next = match flow.runs.plan()?.unfinished().next() {
                     Some(next) => flow.step_command("brief", &next.name),
-                    None => format!("handoff verify {task} && handoff done {task}"),
+                    None => format!("handoff verify {task}{AND_THEN}handoff done {task}"),
                 };
                 console.tell(Said::StepFinished(name, next));
             }

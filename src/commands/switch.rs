@@ -12,8 +12,8 @@ use crate::clients::{CLIENTS, Client};
 use crate::contract::text::texts;
 use crate::contract::{Moment, Problem, Within};
 use crate::git::StatusQuery;
-use crate::install::on_path;
 use crate::project::SWITCH_MARKER;
+use crate::store::programs::{self, on_path};
 
 /// Start another coding agent on the work of the last session here
 ///
@@ -61,8 +61,9 @@ impl Args {
             brief::copy(console, &text)?;
             return Ok(Exit::Passed);
         };
-        ensure!(on_path(client.name).is_some(), Problem::NotInstalled(client.name, launch.package));
-        let mut command = Command::new(client.name);
+        let program =
+            on_path(client.name).ok_or(Problem::NotInstalled(client.name, launch.package))?;
+        let mut command = programs::command(&program);
         // The brief goes first, since an option that takes several values would swallow it.
         command.args(launch.interactive).arg(text).args(self.arguments);
         command.current_dir(&project.repo.root).env(SWITCH_MARKER, Moment::now().to_string());
@@ -91,5 +92,7 @@ fn become_(mut command: Command) -> std::io::Result<Exit> {
 
 #[cfg(not(unix))]
 fn become_(mut command: Command) -> std::io::Result<Exit> {
-    Ok(Exit::unless(!command.status()?.success()))
+    // Ctrl-C goes to every program of a console, and here it is the client's to act on.
+    let _ = ctrlc::set_handler(|| ());
+    std::process::exit(command.status()?.code().unwrap_or(1))
 }

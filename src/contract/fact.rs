@@ -74,4 +74,4 @@ macro_rules! plain_facts {
 plain_facts!(bool, usize, u32, u64 => |plain| (*plain).into());
 plain_facts!(String, &'static str, Id, RepoPath, Pattern, Asset, Target, SchemaName, Moment => |text| text.to_string().into());
 plain_facts!(ObjectId => |id| id.short().into());
-plain_facts!(std::path::PathBuf => |path| path.display().to_string().into());
+plain_facts!(std::path::PathBuf => |path| super::text::slashed(path).into());

@@ -1,6 +1,6 @@
 //! The one command that fixes a finding, kept as data so that several can be merged into one.
 
-use super::text::shell_words;
+use super::text::{AND_THEN, shell_words};
 use super::{Asset, Id, ObjectId, RepoPath};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -120,7 +120,7 @@ impl Remedy {
             )
         };
         let staging = |stage: &Option<Staging>| {
-            stage.as_ref().map(|it| format!(" && {}", git_add(it))).unwrap_or_default()
+            stage.as_ref().map(|it| format!("{AND_THEN}{}", git_add(it))).unwrap_or_default()
         };
         match self {
             Self::Restore { record, assets, from } => {
@@ -136,7 +136,7 @@ impl Remedy {
                     from: from.into_iter().collect(),
                 };
                 let first =
-                    lost.map(|from| restore(from).command(cwd) + " && ").unwrap_or_default();
+                    lost.map(|from| restore(from).command(cwd) + AND_THEN).unwrap_or_default();
                 first + &handoff("update", task, Some(flag), assets) + &staging(stage)
             }
             Self::Suspend { list, assets, stage } => {

@@ -24,7 +24,14 @@ pub const LEFTHOOK_CONFIGS: [&str; 15] = [
     "lefthook.toml", ".lefthook.toml", ".config/lefthook.toml",
 ];
 
-/// With this variable set, a git hook only prints its name. `doctor` sees by that whether the hook is reached.
+/// The git setting that names the binary which a clone's hooks run.
+pub const BINARY_SETTING: &str = "handoff.binary";
+/// In the git directory. It holds a copy of a binary that was run from a package runner's cache.
+pub const BINARY_DIR: &str = "handoff/bin";
+/// Where hooks look last, from the root: among the project's own dependencies.
+pub const PROJECT_BINARIES: &str = "node_modules/.bin/handoff .venv/*/handoff*";
+/// `doctor` sees by this word whether a hook is reached. A git hook gets it as a variable and an agent's hook as its
+/// payload, and each only says it back.
 pub const PROBE: &str = "HANDOFF_PROBE";
 /// By these a person makes one commit without the scope rule: the setting tells the hook, and the trailer tells CI.
 pub const NO_SCOPE_SETTING: &str = "handoff.scope=off";

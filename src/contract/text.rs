@@ -1,16 +1,9 @@
 //! Keeps users' text as text wherever it is written, and words things consistently.
 
 use std::fmt::Display;
+use std::path::Path;
 
-/// Quotes each word for a POSIX shell, where it needs it.
-pub fn shell_words(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "-_./:@+,".contains(c);
-    let quote = |word: &str| match !word.is_empty() && word.chars().all(plain) {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    };
-    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
-}
+pub use super::dialect::{AND_THEN, shell_words};
 
 /// Spells out the characters that would move the cursor, recolour or reorder a terminal's text.
 pub fn printable(text: &str) -> String {
@@ -51,6 +44,11 @@ pub fn code_block(language: &str, text: &str) -> String {
 
 fn longest_backtick_run(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
+/// A path of the system as it is shown. Git prints `/` on Windows too, and every shell there takes it.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 pub fn texts(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {

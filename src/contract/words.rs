@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::Language;
 use super::fact::{Fact, Phrase};
 use super::template::Page;
-use super::text::{count, shell_words};
+use super::text::{AND_THEN, count, shell_words};
 
 pub trait Message {
     fn phrase(&self) -> Phrase;
@@ -131,7 +131,8 @@ impl Catalogue {
 
     fn word(&self, phrase: &Phrase, part: &str) -> Option<String> {
         let key = format!("{}{part}", phrase.key);
-        let template = self.templates.get(&key.split_once('.')?)?.replace("\\n", "\n");
+        let template = self.templates.get(&key.split_once('.')?)?;
+        let template = template.replace("\\n", "\n").replace(" && ", AND_THEN);
         if !template.contains('{') {
             return Some(template);
         }

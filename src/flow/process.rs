@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::Remark;
-use crate::contract::{Message, Phrase, Problem, Within};
-use crate::store::Folder;
+use crate::contract::{Dialect, Message, Phrase, Problem, Within};
+use crate::store::{Folder, programs};
 
 /// How long a command has to clean up after being asked to end.
 const GRACE: Duration = Duration::from_secs(2);
@@ -45,10 +45,7 @@ impl Message for Ending {
 }
 
 pub(super) fn shell(script: &str) -> Command {
-    let (program, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-    let mut command = Command::new(program);
-    command.args([flag, script]);
-    command
+    programs::shell(if cfg!(windows) { Dialect::Cmd } else { Dialect::Posix }, script)
 }
 
 fn is_interrupted() -> bool {

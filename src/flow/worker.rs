@@ -14,7 +14,7 @@ use crate::clients::Client;
 use crate::contract::{Message, Problem};
 use crate::git::Repo;
 use crate::project::WORKER_MARKER;
-use crate::store;
+use crate::store::{self, programs};
 
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
 /// Leaves room for the checkpoint around it, which has to be read back.
@@ -37,7 +37,8 @@ impl Worker {
         let overridden = args.iter().position(|flag| {
             flag.starts_with("--") && extra.iter().any(|own| own.split('=').next() == Some(flag))
         });
-        let mut command = Command::new(client.name);
+        let mut command =
+            programs::command(&programs::on_path(client.name).unwrap_or(client.name.into()));
         command.args(args.iter().take(overridden.unwrap_or(args.len()))).args(extra);
         Ok(command)
     }

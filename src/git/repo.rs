@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::objects::Objects;
 use super::process::{Git, not_understood, require_version};
 use super::{Branches, Seen};
-use crate::contract::{Hint, ObjectId, Pattern, Problem, RepoPath, os_string};
+use crate::contract::{Hint, ObjectId, Pattern, Problem, RepoPath, native_path, os_string};
 use crate::store::{Contents, Folder};
 
 pub struct Repo {
@@ -127,7 +127,7 @@ impl Repo {
         let path = match self.cwd.resolve(typed) {
             Ok(path) => path,
             Err(outside) => {
-                self.relative(Path::new(typed)).ok_or(outside.hinted(Hint::NameAPathInside))?
+                self.relative(&native_path(typed)).ok_or(outside.hinted(Hint::NameAPathInside))?
             }
         };
         Pattern::typed(typed, path)
@@ -144,9 +144,9 @@ impl Repo {
     }
 
     /// Sets a key for this repository, or with `None` removes it.
-    pub fn set_config(&self, key: &str, value: Option<&Path>) -> Result<()> {
+    pub fn set_config(&self, key: &str, value: Option<&str>) -> Result<()> {
         match value {
-            Some(value) => self.git(&["config", "--local", key]).args([value]).run().map(drop),
+            Some(value) => self.git(&["config", "--local", key, value]).run().map(drop),
             None => self.git(&["config", "--local", "--unset", key]).ask().map(drop),
         }
     }

@@ -4,16 +4,21 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::doctor::Symptom;
-use super::{Advice, Outcome, files, on_path, settings, write_instructions};
+use super::{Advice, Outcome, binary, files, settings, write_instructions};
 use crate::clients::settings::lacks_only_later_hooks;
 use crate::clients::{Client, Hooks};
 use crate::contract::setup::{INSTRUCTIONS, MARKDOWN, hook_calls, is_signed};
-use crate::contract::{Language, Message, Problem};
+use crate::contract::{Dialect, Language, Message, Problem};
 use crate::git::Repo;
+use crate::store::programs::on_path;
 
 pub(super) fn shows_signs(repo: &Repo, client: &Client) -> bool {
+    let is_at_home = |sign| std::env::home_dir().is_some_and(|home| home.join(sign).is_dir());
+    let own_home = client.transcripts.as_ref().and_then(|it| std::env::var_os(it.home_variable));
     client.signs.iter().any(|sign| repo.disk.has(sign))
-        || std::env::home_dir().is_some_and(|home| home.join(client.home_sign).is_dir())
+        || client.home_signs.iter().any(is_at_home)
+        || own_home.is_some_and(|dir| std::path::Path::new(&dir).is_dir())
+        || client.programs.iter().any(|program| on_path(program).is_some())
 }
 
 fn import_line() -> String {
@@ -47,14 +52,14 @@ pub(super) fn wiring(repo: &Repo, client: &Client) -> Result<Wiring> {
     let is_complete = match client.hooks {
         Hooks::Plugin(plugin)
             if is_signed(&text)
-                && !text.lines().eq(plugin.lines())
+                && !text.lines().eq(plugin().lines())
                 && FIRST_PLUGIN_CALLS
                     .iter()
                     .all(|call| text.contains(&format!("ask(\"{call}\""))) =>
         {
             return Ok(Wiring::Outdated);
         }
-        Hooks::Plugin(plugin) => hook_calls(&text) >= hook_calls(plugin),
+        Hooks::Plugin(plugin) => hook_calls(&text) >= hook_calls(&plugin()),
         Hooks::Settings(hooks) => {
             let Ok(present) = settings::value_of(&text) else {
                 return Ok(Wiring::Broken(Symptom::NotJson(file)));
@@ -88,7 +93,7 @@ pub(super) fn install(
     outcome: &mut Outcome,
 ) -> Result<()> {
     files::install(repo, client.hook_file, outcome, |text| match client.hooks {
-        Hooks::Plugin(plugin) if text.is_empty() || is_signed(text) => Ok(plugin.to_owned()),
+        Hooks::Plugin(plugin) if text.is_empty() || is_signed(text) => Ok(plugin()),
         Hooks::Plugin(_) => bail!(Problem::NotOurs),
         Hooks::Settings(_) => {
             settings::merge(text, &client.wanted_settings(&settings::value_of(text)?))
@@ -99,7 +104,12 @@ pub(super) fn install(
         files::install(repo, file, outcome, |text| MARKDOWN.set(text, &import_line()))?;
     }
     outcome.notes.extend(client.approval.as_ref().map(Message::phrase));
-    outcome.notes.extend(on_path("handoff").is_none().then(|| Advice::PutOnThePath.phrase()));
+    // Where the git directory is read-only the hooks still have the PATH, and `cmd` has nothing else.
+    let needs_the_path =
+        binary::record(repo, outcome).is_err() || client.windows_shell == Dialect::Cmd;
+    outcome.notes.extend(
+        (needs_the_path && on_path("handoff").is_none()).then(|| Advice::PutOnThePath.phrase()),
+    );
     Ok(())
 }
 

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::clients::Wiring;
-use super::{clients, files, on_path, routes};
+use super::probe::{Reach, reach};
+use super::{clients, files, routes};
 use crate::check::{Finding, Occasion, Options, Severity, TaskChoice, judge};
 use crate::clients::{Approval, CLIENTS};
 use crate::contract::setup::{GITHUB_WORKFLOW, GITLAB_CI, INSTRUCTIONS, MARKDOWN, hook_calls};
-use crate::contract::text::{megabytes, shell_words};
+use crate::contract::text::{AND_THEN, megabytes, shell_words};
 use crate::contract::{
-    Condition, Config, Id, Language, List, Message, Phrase, Problem, Target, TaskState, messages,
+    Condition, Config, Dialect, Id, Language, List, Message, Phrase, Problem, Target, TaskState,
+    messages,
 };
 use crate::git::Repo;
 use crate::journal::Journal;
@@ -37,7 +39,8 @@ messages! {
         NotJson(file: &'static str),
         LacksHooks(file: &'static str),
         SwitchedOff(key: String, value: bool),
-        NotOnThePath,
+        NoAnswer(file: &'static str, error: String),
+        OtherVersion(binary: PathBuf, version: String),
         PutOnThePath,
         HidesInstructions(file: &'static str),
         Installed(file: &'static str, approval: Option<Approval>),
@@ -148,13 +151,15 @@ fn agents(repo: &Repo) -> Result<Vec<Diagnosis>> {
                 clients::shows_signs(repo, client).then(|| weak(name, Symptom::NoHooks, install))
             }
             Wiring::Broken(why) => Some(dead(name, why, install)),
-            Wiring::Complete | Wiring::Outdated if on_path("handoff").is_none() => {
-                Some(dead(name, Symptom::NotOnThePath, Symptom::PutOnThePath))
-            }
             Wiring::Complete | Wiring::Outdated => {
-                Some(match clients::hides_instructions(repo, client)? {
-                    Some(file) => weak(name, Symptom::HidesInstructions(file), install),
-                    None => {
+                Some(match (reach(repo, client)?, clients::hides_instructions(repo, client)?) {
+                    (Reach::Nothing(why), _) if client.windows_shell == Dialect::Cmd => {
+                        dead(name, why, Symptom::PutOnThePath)
+                    }
+                    (Reach::Nothing(why), _) => dead(name, why, install),
+                    (Reach::OtherVersion(which), _) => weak(name, which, install),
+                    (_, Some(file)) => weak(name, Symptom::HidesInstructions(file), install),
+                    (_, None) => {
                         fine(name, Symptom::Installed(client.hook_file, client.approval.clone()))
                     }
                 })
@@ -191,8 +196,10 @@ fn records(project: &Project, sides: &Sides, language: Language) -> Result<Vec<D
             .get(&list.id)
             .is_none_or(|committed| committed.record != list.record)
         {
-            let commit =
-                format!("git add {} && git commit", shell_words([list.path.seen_from(&repo.cwd)]));
+            let commit = format!(
+                "git add {}{AND_THEN}git commit",
+                shell_words([list.path.seen_from(&repo.cwd)])
+            );
             all.push(weak(
                 subject,
                 Symptom::Uncommitted(!repo.ignored(&[&list.path]).is_empty()),

@@ -4,19 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Advice, Outcome};
-use crate::contract::setup::{GIT_HOOKS, KEPT_HOOK_SUFFIX, is_signed};
+use super::{Advice, Outcome, binary};
+use crate::contract::setup::{GIT_HOOKS, KEPT_HOOK_SUFFIX, PROJECT_BINARIES, is_signed};
+use crate::contract::text::slashed;
 use crate::contract::{Message, Problem};
 use crate::git::Repo;
 use crate::store::{Folder, outside};
 
 const SCRIPT: &str = include_str!("../../templates/hooks/git-hook.sh");
-/// Where the hooks find the binary when it is not on their PATH.
-pub(super) const BINARY_KEY: &str = "handoff.binary";
 
-/// Also marks the clone as set up, so that a hook which finds no binary fails.
-pub(super) fn record_binary(repo: &Repo) -> Result<()> {
-    repo.set_config(BINARY_KEY, Some(&std::env::current_exe()?))
+/// `call` is the hook's name, and any arguments.
+pub(super) fn filled(script: &str, call: &str) -> String {
+    script.replace("@HOOK@", call).replace("@PROJECT_BINARIES@", PROJECT_BINARIES)
 }
 
 pub(super) fn is_ours(hook: &Path) -> bool {
@@ -37,7 +36,7 @@ fn kept(hook: &str) -> PathBuf {
 }
 
 pub(super) fn shown(repo: &Repo, path: &Path) -> String {
-    path.strip_prefix(&repo.root).unwrap_or(path).display().to_string()
+    slashed(path.strip_prefix(&repo.root).unwrap_or(path))
 }
 
 /// Why hooks cannot go where `core.hooksPath` points.
@@ -73,9 +72,9 @@ pub(super) fn install(repo: &Repo, hooks: &[&str], outcome: &mut Outcome) -> Res
     if let Some(hook) = hooks.iter().copied().find(collides) {
         bail!(Problem::HookCollision(shown(repo, &dir.join(hook)), shown_kept(hook)));
     }
-    record_binary(repo)?;
+    binary::record(repo, outcome)?;
     for hook in hooks.iter().copied() {
-        let (path, script) = (dir.join(hook), SCRIPT.replace("@HOOK@", hook));
+        let (path, script) = (dir.join(hook), filled(SCRIPT, hook));
         if is_foreign(hook) {
             folder.rename(Path::new(hook), &kept(hook))?;
             outcome.notes.push(Advice::HookKept(hook.to_owned(), shown_kept(hook)).phrase());
@@ -110,5 +109,5 @@ pub(super) fn uninstall(repo: &Repo, outcome: &mut Outcome) -> Result<()> {
             }
         }
     }
-    repo.set_config(BINARY_KEY, None)
+    Ok(())
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::blocks::{add_under, valid_yaml};
-use super::{Manager, settings};
+use super::{Manager, git_hooks, settings};
 use crate::contract::Problem;
 use crate::contract::setup::{COMMENTS, GIT_HOOKS};
 use crate::store;
@@ -22,7 +22,7 @@ fn body(template: &str) -> &str {
 
 /// `call` is the hook's name and its arguments.
 fn check(call: &str) -> String {
-    body(CHECK).replace("@HOOK@", call)
+    git_hooks::filled(body(CHECK), call)
 }
 
 fn check_on_one_line(call: &str) -> String {

@@ -1,19 +1,21 @@
 //! pre-commit and prek, lefthook, and husky.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
 use serde_json::Value;
 
 use super::manager_configs::husky_preamble;
-use super::{Advice, Outcome, files, git_hooks, on_path, routes};
+use super::{Advice, Outcome, binary, files, git_hooks, routes};
 use crate::contract::Message;
 use crate::contract::setup::{
-    COMMENTS, GIT_HOOKS, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS, PREK_CONFIG, PROBE,
+    BINARY_SETTING, COMMENTS, GIT_HOOKS, LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIGS, PREK_CONFIG, PROBE,
 };
+use crate::contract::text::slashed;
 use crate::git::Repo;
 use crate::store::outside;
+use crate::store::programs::{self, on_path};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Manager {
@@ -94,7 +96,7 @@ impl Manager {
 
     /// The entry of release 1 knows only the PATH, and fails where `handoff` is not on it.
     pub(super) fn has_a_fallback(self, repo: &Repo, hook: &str) -> bool {
-        self.config_has(repo, hook, git_hooks::BINARY_KEY)
+        self.config_has(repo, hook, BINARY_SETTING)
     }
 
     pub(super) fn has_our_block(self, repo: &Repo, hook: &str) -> bool {
@@ -104,8 +106,7 @@ impl Manager {
     /// Asks the manager itself whether it would run `handoff`, without running anyone else's hook. `None` if that cannot be done.
     pub(super) fn would_run(self, repo: &Repo, hook: &str) -> Option<bool> {
         let config = files::read(repo, &self.file(repo, hook)).ok()??;
-        let output = |program: PathBuf, args: &[&str]| {
-            let mut command = Command::new(program);
+        let output = |mut command: Command, args: &[&str]| {
             command.args(args).current_dir(&repo.root).env(PROBE, "1").stdin(Stdio::null());
             Some(String::from_utf8_lossy(&command.output().ok()?.stdout).into_owned())
         };
@@ -128,7 +129,12 @@ impl Manager {
             // A hook from our own repository would be built first, and a script's other lines would run.
             _ if !COMMENTS.is_in(&config) => None,
             Self::Husky if !config[husky_preamble(&config)..].starts_with(COMMENTS.begin) => None,
-            Self::Husky => Some(output(repo.hooks_dir().ok()?.join(hook), &[])?.contains(PROBE)),
+            Self::Husky => {
+                let shell = Command::new(programs::posix_shell()?);
+                Some(
+                    output(shell, &[&slashed(&repo.hooks_dir().ok()?.join(hook))])?.contains(PROBE),
+                )
+            }
             Self::PreCommit => Some(
                 output(
                     self.program(repo)?,
@@ -139,10 +145,9 @@ impl Manager {
         }
     }
 
-    fn program(self, repo: &Repo) -> Option<PathBuf> {
-        let local = repo.root.join("node_modules/.bin").join(self.name());
-        let local = outside::is_executable(&local).then_some(local);
-        match self {
+    fn program(self, repo: &Repo) -> Option<Command> {
+        let local = programs::in_dir(&repo.root.join("node_modules/.bin"), self.name());
+        let found = match self {
             Self::PreCommit => {
                 let uses_prek =
                     installed_hook(repo).contains("prek") || self.file(repo, "") == PREK_CONFIG;
@@ -151,12 +156,13 @@ impl Manager {
             }
             Self::Lefthook => on_path("lefthook").or(local),
             Self::Husky => local.or_else(|| on_path("husky")),
-        }
+        };
+        found.as_deref().map(programs::command)
     }
 
     /// Runs the manager's own program, and says whether that worked.
     fn run(self, repo: &Repo, args: &[&str]) -> bool {
-        let Some(mut program) = self.program(repo).map(Command::new) else { return false };
+        let Some(mut program) = self.program(repo) else { return false };
         let output = program.args(args).current_dir(&repo.root).stdin(Stdio::null()).output();
         output.is_ok_and(|output| output.status.success())
     }
@@ -189,7 +195,7 @@ impl Manager {
                 repo.disk.make_executable(&repo.disk.followed(file.as_ref())?)?;
             }
         }
-        git_hooks::record_binary(repo)?;
+        binary::record(repo, outcome)?;
         let args: &[&str] = if self == Self::Husky { &[] } else { &["install"] };
         let hooks = if self == Self::PreCommit { &GIT_HOOKS[..1] } else { &GIT_HOOKS };
         if !routes::runs_through(repo, self, hooks)? && !self.run(repo, args) {
@@ -211,8 +217,6 @@ impl Manager {
         }
         if self == Self::PreCommit {
             git_hooks::uninstall(repo, outcome)?;
-        } else if !git_hooks::is_ours(&repo.hooks_dir()?.join("pre-commit")) {
-            repo.set_config(git_hooks::BINARY_KEY, None)?;
         }
         // Its hooks would now fail for want of the config that was just removed.
         let lost_config = !outcome.changed.is_empty() && !repo.disk.has(self.file(repo, ""));

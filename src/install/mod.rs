@@ -1,5 +1,6 @@
 //! Puts the guard into git hooks, hook managers, CI and coding agents, and takes it out again.
 
+mod binary;
 mod blocks;
 mod ci;
 mod clients;
@@ -9,6 +10,7 @@ mod git_hooks;
 mod instructions;
 mod manager_configs;
 mod managers;
+mod probe;
 mod routes;
 mod settings;
 
@@ -21,6 +23,7 @@ pub use ci::Source;
 pub use doctor::{Diagnosis, diagnose};
 pub use instructions::{write_config, write_instructions};
 pub use managers::Manager;
+pub use probe::answer_to_probe;
 pub use routes::dead_hooks;
 
 use crate::clients::{CLIENTS, Client};
@@ -28,7 +31,6 @@ use crate::contract::setup::GIT_HOOKS;
 use crate::contract::text::{nearest, texts};
 use crate::contract::{Language, Phrase, Problem, messages};
 use crate::git::Repo;
-use crate::store::outside;
 
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -51,6 +53,7 @@ messages! {
         RequireTheJob,
         Pinned(revision: String),
         PutOnThePath,
+        Copied(place: String),
         HookKept(hook: String, place: String),
         CommitHooks(dir: String),
         Activate(manager: &'static str, command: String),
@@ -67,7 +70,7 @@ impl Target {
             .chain(CLIENTS.map(Self::Client))
     }
 
-    /// The hook manager in use or else plain git hooks, and each agent that the repository or the home folder shows signs of.
+    /// The hook manager in use or else plain git hooks, and each agent that the repository or this machine shows signs of.
     pub fn in_use(repo: &Repo) -> Vec<Self> {
         let hooks = Manager::in_use(repo).map_or(Self::Git, Self::Manager);
         [hooks]
@@ -102,6 +105,7 @@ impl Target {
             Self::GitLab => ci::uninstall_gitlab(repo, &mut outcome),
             Self::Client(client) => clients::uninstall(repo, client, &mut outcome),
         }?;
+        binary::forget_if_unused(repo)?;
         Ok(outcome)
     }
 }
@@ -129,12 +133,4 @@ impl FromStr for Target {
                 .map_or(Problem::NotOneOf(text.to_owned(), texts(Self::all())), Problem::DidYouMean)
         })
     }
-}
-
-/// Where a shell would find `program`.
-pub fn on_path(program: &str) -> Option<std::path::PathBuf> {
-    let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|dir| dir.join(&name))
-        .find(|file| outside::is_executable(file))
 }

@@ -1,18 +1,16 @@
 //! Whether each git hook would reach `handoff`, and which binary it would find.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use anyhow::Result;
 
 use super::doctor::{Diagnosis, Symptom, dead, dead_of, fine, weak};
-use super::git_hooks::{self, BINARY_KEY};
-use super::{Manager, on_path};
+use super::{Manager, binary, git_hooks};
 use crate::contract::setup::{GIT_HOOKS, hook_calls};
 use crate::contract::{Language, Phrase};
 use crate::git::Repo;
 use crate::report::Standing;
-use crate::store::outside;
+use crate::store::{outside, programs};
 
 /// The git hooks that would not run `handoff`.
 pub fn dead_hooks(repo: &Repo, language: Language) -> Result<Vec<Diagnosis>> {
@@ -52,8 +50,7 @@ pub(super) fn runs_through(repo: &Repo, manager: Manager, hooks: &[&str]) -> Res
 /// With `asks`, each manager is also asked what it would run, which is too slow for the start of a session.
 pub(super) fn hooks(repo: &Repo, language: Language, asks: bool) -> Result<Vec<Diagnosis>> {
     let dir = repo.hooks_dir()?;
-    let recorded =
-        repo.config(BINARY_KEY)?.map(PathBuf::from).filter(|binary| outside::is_executable(binary));
+    let (recorded, on_path) = (binary::recorded(repo)?, programs::on_path("handoff"));
     let mut all = Vec::new();
     for hook in GIT_HOOKS {
         let place = git_hooks::shown(repo, &dir.join(hook));
@@ -75,7 +72,12 @@ pub(super) fn hooks(repo: &Repo, language: Language, asks: bool) -> Result<Vec<D
             route == Route::Own || manager.is_some_and(|it| it.has_a_fallback(repo, hook));
         let (file, name, hook) =
             (passing_over.map(|it| it.file(repo, hook)), hook, &Phrase::plain(hook));
-        all.push(match on_path("handoff").or(fallback.clone()) {
+        let found = match falls_back && !outside::text(&dir.join(name)).contains("(hook format 1)")
+        {
+            true => fallback.clone().or(on_path.clone()).or_else(|| binary::of_the_project(repo)),
+            false => on_path.clone().or(fallback.clone()),
+        };
+        all.push(match found {
             None => dead(hook, Symptom::NoBinary(via), Symptom::PutOnThePathAndInstall),
             Some(binary) if !is_handoff(&binary) => {
                 dead(hook, Symptom::AnotherProgram(via, binary), Symptom::PutFirst)
@@ -103,7 +105,7 @@ pub(super) fn hooks(repo: &Repo, language: Language, asks: bool) -> Result<Vec<D
 fn is_handoff(binary: &Path) -> bool {
     let is_this_one = outside::canonicalize(binary).ok()
         == std::env::current_exe().and_then(outside::canonicalize).ok();
-    let help = || Command::new(binary).args(["hook", "--help"]).output();
+    let help = || programs::command(binary).args(["hook", "--help"]).output();
     is_this_one || help().is_ok_and(|output| output.status.success())
 }
 

@@ -129,7 +129,7 @@ fn remove_hooks(object: &CstObject) -> bool {
                     .find_map(|key| entry.get(key)?.value()?.to_serde_value());
                 let calls_us = command.is_some_and(|command| {
                     command.as_str().is_some_and(|command| {
-                        command.contains(crate::clients::settings::HOOK_CALL)
+                        command.contains(crate::clients::hook_line::HOOK_CALL)
                     })
                 });
                 let held_ours = remove_hooks(&entry);

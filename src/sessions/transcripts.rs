@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::Account;
 use crate::clients::transcript::{Row, Transcripts};
 use crate::clients::{CLIENTS, Client};
+use crate::contract::Dialect;
 use crate::contract::{Moment, STATE_DIR};
 use crate::git::Repo;
 use crate::simulate::only_reads;
@@ -141,7 +142,7 @@ impl Transcript {
                         open.truncate(MOST_OPEN_CALLS);
                         command
                             .into_iter()
-                            .filter(|it| !only_reads(it))
+                            .filter(|it| !only_reads(Dialect::Posix, it))
                             .for_each(|it| open.push_front((id.clone(), it)));
                     }
                     Row::Result { id, status } => {

@@ -107,6 +107,8 @@ pub enum Bypass {
     /// Git's hooks are skipped, by a flag or by a hook manager's variable.
     NoVerify,
     HooksPath,
+    /// The hooks are given another program to run.
+    Binary,
     /// A commit is made without the scope rule, as only a person may.
     NoScope,
     /// One of the owner's commands, run or given to a client as its prompt. `args` follow the program's name.

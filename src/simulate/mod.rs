@@ -49,7 +49,7 @@ fn apply(disk: &mut Disk, call: &ToolCall, cwd: &Path, home: Option<&Path>) -> O
         }
         ToolCall::Touch { path } => disk.write(&disk.follow(&absolute(path))?, Content::Unknown),
         ToolCall::Delete { path } => disk.remove(&disk.locate(&absolute(path))?),
-        ToolCall::Shell(command) => shell::simulate(disk, command, cwd, home),
+        ToolCall::Shell(_, command) => shell::simulate(disk, command, cwd, home),
         ToolCall::Unknown => {}
     }
     Some(())

@@ -2,16 +2,27 @@
 
 use super::programs::Options;
 use super::shell::{Token, tokens};
+use crate::contract::Dialect;
 
 /// Far below the lexer's own limit, so that every token is seen.
 const MOST_BYTES: usize = 4_000;
 const READERS: &str = "basename cat cd cmp cut date df diff dirname du echo egrep false fgrep file grep head \
     jq ls nl printf pwd readlink realpath sleep stat tail test tr true wc which whoami [";
+const CMDLET_READERS: &str = "dir format-list format-table gc gci get-childitem get-content get-item get-location \
+    measure-object resolve-path select-object select-string set-location sls sort-object test-path type write-output";
 const GIT_READERS: &str = "blame cat-file describe diff grep log ls-files ls-tree merge-base rev-list \
     rev-parse shortlog show status";
 const OUR_READERS: &str = "brief check doctor log map show status validate";
 
-pub fn only_reads(command: &str) -> bool {
+pub fn only_reads(dialect: Dialect, command: &str) -> bool {
+    // Without these, a Windows shell splits a command as a POSIX shell does.
+    if dialect != Dialect::Posix
+        && command.contains(['{', '(', '$', '#', '^', '‘', '’', '“', '”', '\r'])
+    {
+        return false;
+    }
+    let command =
+        &if dialect == Dialect::Posix { command.to_owned() } else { command.replace('\\', "/") };
     let runs_more = ["$(", "`", "<(", ">("].iter().any(|opening| command.contains(opening));
     let is_between =
         |token: &Token| matches!(token, Token::Operator("|" | "&&" | "||" | ";" | "\n"));
@@ -53,7 +64,7 @@ fn reads(tokens: &[Token]) -> bool {
                 |script: &&str| script.chars().all(|c| c.is_ascii_digit() || ",;$p".contains(c));
             options.has_only("-n") && options.operands.first().is_some_and(prints_lines)
         }
-        other => is_in(READERS, other),
+        other => is_in(READERS, other) || is_in(CMDLET_READERS, &other.to_lowercase()),
     }
 }
 
@@ -66,7 +77,7 @@ fn only_what_is_sure_to_read_counts() {
         "sed -n '10,40p' src/cart.ts",
         "find . -name '*.ts' | wc -l",
     ] {
-        assert!(only_reads(command), "{command}");
+        assert!(only_reads(Dialect::Posix, command), "{command}");
     }
     for command in [
         "ls > files.txt",
@@ -86,6 +97,6 @@ fn only_what_is_sure_to_read_counts() {
         "for f in *; do ls; done",
         "handoff restore a",
     ] {
-        assert!(!only_reads(command), "{command}");
+        assert!(!only_reads(Dialect::Posix, command), "{command}");
     }
 }

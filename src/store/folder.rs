@@ -24,7 +24,12 @@ pub struct Folder {
 
 fn unless_absent<T>(attempt: io::Result<T>) -> io::Result<Option<T>> {
     match attempt {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+        Err(error)
+            if matches!(
+                error.kind(),
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
+            ) =>
+        {
             Ok(None)
         }
         other => other.map(Some),

@@ -7,6 +7,7 @@ mod folder;
 mod lock;
 mod note;
 pub mod outside;
+pub mod programs;
 mod read;
 mod runs;
 mod stat;

@@ -2,11 +2,13 @@
 //! No path from a record ever comes here.
 
 use std::fs::{self, File};
-pub use std::fs::{FileType, Metadata, canonicalize, read_dir, read_link, symlink_metadata};
+pub use std::fs::{FileType, Metadata, read_dir, read_link, symlink_metadata};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+// Without the `\\?\` that git and the shells of Windows do not take.
+pub use dunce::canonicalize;
 
 use super::{MAX_RECORD_BYTES, decode, read_limited};
 

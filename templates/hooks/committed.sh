@@ -1,9 +1,10 @@
 # shellcheck shell=sh
-handoff=$(command -v handoff || git config handoff.binary || true)
+recorded=$(git config handoff.binary || true)
+for handoff in "$recorded" "$(command -v handoff || true)" @PROJECT_BINARIES@; do if [ -x "$handoff" ]; then break; fi; done
 if [ -x "$handoff" ]; then
   "$handoff" hook git @HOOK@
-elif [ -n "$handoff" ]; then
-  echo "handoff is gone from $handoff, so nothing can be checked. Install it again, and run handoff init." >&2
+elif [ -n "$recorded" ]; then
+  echo "handoff is gone from $recorded, so nothing can be checked. Install it again, and run handoff init." >&2
   false
 else
   echo "handoff is not set up in this clone, so its check is skipped."

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Written by `handoff install git` (hook format 1). `handoff uninstall git` puts back what was here.
+# Written by `handoff install git` (hook format 2). `handoff uninstall git` puts back what was here.
 hook='@HOOK@'
 kept="$0.before-handoff"
 
@@ -20,8 +20,12 @@ if [ -x "$kept" ]; then
   esac || exit
 fi
 
-# A desktop git client has a short PATH, so the installed location is on record too.
-if ! handoff=$(command -v handoff || git config --get handoff.binary); then
+# The binary on record comes first: a desktop git client has a short PATH, and npm's launcher is slow.
+recorded=$(git config handoff.binary)
+for handoff in "$recorded" "$(command -v handoff)" @PROJECT_BINARIES@; do
+  if [ -x "$handoff" ]; then break; fi
+done
+if [ ! -x "$handoff" ] && [ -z "$recorded" ]; then
   # This script may have been committed, and a teammate need not have the tool.
   echo "handoff is not set up in this clone, so its check is skipped."
   exit 0

@@ -1,6 +1,9 @@
 // Written by `handoff install opencode`. `handoff uninstall opencode` removes it.
 import { spawnSync } from "node:child_process";
 
+// Has git find the binary, as the other clients' hooks do: it need not be on the PATH.
+const alias = "@ALIAS@";
+
 /** @typedef {{ sessionID: string }} Input */
 
 /** @param {{ client: any, directory: string }} context */
@@ -10,9 +13,9 @@ export const Handoff = async ({ client, directory }) => {
    * @type {(event: string, payload: object) => string}
    */
   const ask = (event, payload) =>
-    spawnSync("handoff", ["hook", "opencode", event], {
+    spawnSync("git", ["-c", alias, "run-handoff", "hook", "opencode", event], {
       cwd: directory,
-      input: JSON.stringify(payload),
+      input: JSON.stringify({ ...payload, cwd: directory }),
       encoding: "utf8",
       timeout: 30000,
     }).stdout?.trim() ?? "";

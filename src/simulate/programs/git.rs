@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::options::{Options, owned};
 use super::{copy, git_hooks, handoff, print};
+use crate::clients::hook_line::ALIAS;
 use crate::simulate::shell::{Shell, Status, path_text};
 use crate::simulate::unknown::{is_known, known};
 use crate::simulate::{Effect, GitAction, Ignored};
@@ -29,6 +30,7 @@ pub fn git(shell: &mut Shell, args: &[String]) -> Status {
             return shell.foreign();
         }
         let action = match subcommand.as_str() {
+            ALIAS => return handoff::handoff(shell, args),
             "mv" => return copy::git_mv(shell, args),
             "rev-parse" if args == ["--show-toplevel"] => {
                 return print::line(shell, top_level(shell).as_deref().map(path_text).as_deref());

@@ -1,7 +1,7 @@
 //! The ways in which a git command switches hooks off or drops a safety copy.
 
 use super::options::Options;
-use crate::contract::setup::{NO_SCOPE_SETTING, NO_SCOPE_TRAILER};
+use crate::contract::setup::{BINARY_SETTING, NO_SCOPE_SETTING, NO_SCOPE_TRAILER};
 use crate::simulate::Bypass;
 use crate::simulate::shell::Shell;
 
@@ -17,7 +17,11 @@ pub fn bypass(
     args: &[String],
 ) -> Option<Bypass> {
     match subcommand {
-        "config" => sets_hooks_path(args).then_some(Bypass::HooksPath),
+        "config" => match changed_setting(args)?.to_lowercase().as_str() {
+            HOOKS_PATH => Some(Bypass::HooksPath),
+            BINARY_SETTING | "handoff" => Some(Bypass::Binary),
+            _ => None,
+        },
         "update-ref" => {
             let options = Options::parse(args, "-m");
             let is_copy = options.operands.first()?.starts_with("refs/handoff/");
@@ -48,14 +52,21 @@ fn skips_hooks(
     if options.has(dry) || options.has("-h --help") {
         return None;
     }
-    let mut settings = global
-        .values("-c --config-env")
-        .into_iter()
-        .filter_map(|setting| setting.split('=').next());
-    if settings.any(|key| key.eq_ignore_ascii_case(HOOKS_PATH))
-        || shell.environment().any(redirects_hooks)
-    {
+    let sets = |key: &str| {
+        let is_it = |setting: &&str| {
+            setting.split('=').next().is_some_and(|it| it.eq_ignore_ascii_case(key))
+        };
+        let holds_it = |(name, value): (&str, &str)| {
+            (name.starts_with("GIT_CONFIG_KEY_") || name == "GIT_CONFIG_PARAMETERS")
+                && value.to_lowercase().contains(key)
+        };
+        global.values("-c --config-env").iter().any(is_it) || shell.environment().any(holds_it)
+    };
+    if sets(HOOKS_PATH) {
         return Some(Bypass::HooksPath);
+    }
+    if sets(BINARY_SETTING) {
+        return Some(Bypass::Binary);
     }
     let has_start = |text: &str, marker: &str| {
         let key = marker.split(['=', ':']).next().unwrap_or(marker);
@@ -70,11 +81,6 @@ fn skips_hooks(
         .then_some(Bypass::NoVerify)
 }
 
-fn redirects_hooks((name, value): (&str, &str)) -> bool {
-    (name.starts_with("GIT_CONFIG_KEY_") || name == "GIT_CONFIG_PARAMETERS")
-        && value.to_lowercase().contains(HOOKS_PATH)
-}
-
 fn silences_manager((name, value): (&str, &str)) -> bool {
     match name {
         "HUSKY" => value == "0",
@@ -87,14 +93,14 @@ fn silences_manager((name, value): (&str, &str)) -> bool {
     }
 }
 
-fn sets_hooks_path(args: &[String]) -> bool {
+/// The key, or the section, that `git config` changes.
+fn changed_setting(args: &[String]) -> Option<&str> {
     let options = Options::parse(args, "-f -t --file --type --default --comment");
-    let key = match options.operands.as_slice() {
-        _ if options.has("--get --get-all --get-regexp -l --list -h --help") => return false,
-        ["get" | "list", ..] => return false,
-        ["set" | "unset", key, ..] | [key, _, ..] => key,
-        [key] if options.has("--unset --unset-all") => key,
-        _ => return false,
-    };
-    key.eq_ignore_ascii_case(HOOKS_PATH)
+    match options.operands.as_slice() {
+        _ if options.has("--get --get-all --get-regexp -l --list -h --help") => None,
+        ["get" | "list", ..] => None,
+        ["set" | "unset" | "remove-section", key, ..] | [key, _, ..] => Some(key),
+        [key] if options.has("--unset --unset-all --remove-section") => Some(key),
+        _ => None,
+    }
 }

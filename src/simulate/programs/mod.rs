@@ -117,7 +117,7 @@ fn actor(name: &str) -> Option<Program> {
         "fgrep" => |shell, args| grep::grep(shell, args, &["-F"]),
 
         "git" => git::git,
-        "handoff" => handoff::handoff,
+        "handoff" | "git-handoff" => handoff::handoff,
         "pre-commit" | "pre_commit" | "prek" | "lefthook" => handoff::hook_manager,
         "env" | "cross-env" => wrappers::env,
         "xargs" => wrappers::xargs,

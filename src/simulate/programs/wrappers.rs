@@ -55,7 +55,9 @@ pub fn named(name: &str) -> Option<Wrapper> {
         "pnpm" | "yarn" => {
             (Lead::OptionalSubcommand("exec dlx"), "", "-C -F -r --dir --cwd --filter --recursive")
         }
-        "uv" | "poetry" | "pipx" | "pdm" => (Lead::Subcommand("run"), "--with", "-C --directory"),
+        "uv" | "poetry" | "pipx" | "pdm" => {
+            (Lead::Subcommand("run"), "--with --from --spec", "-C --directory")
+        }
         "python" | "python3" => (Lead::Subcommand("-m"), "", ""),
         _ => return None,
     };
@@ -81,6 +83,8 @@ impl Wrapper {
             let (options, rest) = Options::leading(args, self.valued);
             (!options.has(self.inert)).then_some(rest)
         };
+        // `uv tool run` is `uvx`.
+        let args = args.strip_prefix(&["tool".to_owned()]).unwrap_or(args);
         let (first, rest) = args.split_first()?;
         let command = match self.lead {
             Lead::OneOperand => past_options(args)?.get(1..)?,

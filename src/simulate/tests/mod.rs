@@ -8,6 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Content, Effect, ToolCall, effects};
+use crate::contract::Dialect;
 
 struct Project {
     root: PathBuf,
@@ -17,7 +18,7 @@ struct Project {
 impl Project {
     fn new(files: &[(&str, &str)]) -> Self {
         let directory = tempfile::tempdir().unwrap();
-        let root = directory.path().canonicalize().unwrap().join("project");
+        let root = dunce::canonicalize(directory.path()).unwrap().join("project");
         fs::create_dir(&root).unwrap();
         for (name, content) in files {
             let path = root.join(name);
@@ -67,8 +68,12 @@ impl Project {
 
     /// Runs each command afresh, and reports all that differ from what is expected.
     fn check(&self, cases: &[(&str, &str)]) {
+        self.check_in(Dialect::Posix, cases);
+    }
+
+    fn check_in(&self, dialect: Dialect, cases: &[(&str, &str)]) {
         let wrong = cases.iter().filter_map(|(command, expected)| {
-            let actual = self.describe(&ToolCall::Shell(command.to_string()));
+            let actual = self.describe(&ToolCall::Shell(dialect, command.to_string()));
             (actual != *expected).then(|| {
                 format!("{command:.200}\n  expected {expected:?}\n  got      {actual:?}\n")
             })

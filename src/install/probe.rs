@@ -1,0 +1,72 @@
+//! Runs a client's installed hook lines as it would, to see that `handoff` answers them.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use anyhow::Result;
+
+use super::doctor::Symptom;
+use super::files;
+use crate::clients::Client;
+use crate::contract::Dialect;
+use crate::contract::setup::PROBE;
+use crate::contract::text::{clipped, one_line, slashed};
+use crate::git::Repo;
+use crate::store::programs;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const MOST_ERROR_BYTES: usize = 200;
+
+/// What an agent's hook says back.
+pub fn answer_to_probe() -> Result<String> {
+    Ok(format!("{PROBE} {VERSION} {}\n", slashed(&std::env::current_exe()?)))
+}
+
+pub(super) enum Reach {
+    ThisVersion,
+    OtherVersion(Symptom),
+    Nothing(Symptom),
+}
+
+pub(super) fn reach(repo: &Repo, client: &Client) -> Result<Reach> {
+    let dialect = match client.windows_shell {
+        _ if !cfg!(windows) => Dialect::Posix,
+        Dialect::Posix if programs::posix_shell().is_none() => Dialect::PowerShell,
+        dialect => dialect,
+    };
+    let start = |line: &String| {
+        let mut shell = programs::shell(dialect, line);
+        shell
+            .current_dir(&repo.root)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = shell.spawn()?;
+        // A line that finds no binary has ended without reading.
+        let _ = child.stdin.take().map(|mut stdin| stdin.write_all(PROBE.as_bytes()));
+        std::io::Result::Ok(child)
+    };
+    let lines = client.installed_lines(&files::read(repo, client.hook_file)?.unwrap_or_default());
+    let running: Vec<_> = lines.iter().map(start).collect();
+    let mut reach = Reach::ThisVersion;
+    for child in running {
+        let (said, error) = match child.and_then(std::process::Child::wait_with_output) {
+            Ok(output) => [output.stdout, output.stderr]
+                .map(|it| one_line(&String::from_utf8_lossy(&it)))
+                .into(),
+            Err(error) => (String::new(), error.to_string()),
+        };
+        reach = match (said.strip_prefix(PROBE).and_then(|rest| rest.trim().split_once(' ')), reach)
+        {
+            (None, _) => Reach::Nothing(Symptom::NoAnswer(
+                client.hook_file,
+                clipped(error, MOST_ERROR_BYTES),
+            )),
+            (Some((version, binary)), Reach::ThisVersion) if version != VERSION => {
+                Reach::OtherVersion(Symptom::OtherVersion(binary.into(), version.to_owned()))
+            }
+            (_, so_far) => so_far,
+        };
+    }
+    Ok(reach)
+}
