@@ -44,7 +44,7 @@ pub use schema::{
     may_hold_schema, schema_created, schema_emptied, schema_lost, schema_rebuilt, schema_tables,
 };
 pub use source::{Outline, Resolver, imports, outline, unreadable};
-pub use syntax::{MAX_SOURCE_BYTES, Unreadable};
+pub use syntax::{Grammar, MAX_SOURCE_BYTES, Unreadable, children, field, operands};
 pub use text::{added_lines, is_compound, is_named_for, is_telling, mentions};
 pub use uses::{
     End, Facts, Link, Offer, declared_packages, family, is_manifest, lost_words, may_define,

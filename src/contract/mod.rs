@@ -38,7 +38,7 @@ pub use id::Id;
 pub(crate) use lenient::keywords;
 pub use list::{Action, Event, List, ListState, Pins, Signature};
 pub use moment::Moment;
-pub use native_path::native_path;
+pub use native_path::{can_be_a_file, native_path};
 pub use note::{Note, NoteHeader, Recall};
 pub use path::{RepoPath, os_string};
 pub use pattern::Pattern;

@@ -1,13 +1,16 @@
 //! The file system as it would stand part-way through a call: the real one, under the changes so far.
 
-use crate::store::outside::{self, FileType, Metadata};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use super::budget::{Budget, MAX_BYTES};
+use super::spelling::Spellings;
 use super::unknown::{UNKNOWN, text_of};
 use super::{Content, Effect, GitAction};
+use crate::contract::can_be_a_file;
+use crate::store::outside::{self, FileType, Metadata};
 
 const MAX_LINKS: usize = 40;
 const MAX_PATH: usize = 4096;
@@ -52,6 +55,7 @@ pub struct Disk {
     changes: BTreeMap<PathBuf, Node>,
     modes: BTreeMap<PathBuf, bool>,
     read: BTreeSet<PathBuf>,
+    spellings: Spellings,
     git_has_run: bool,
     effects: Vec<Effect>,
     entries: Budget,
@@ -64,6 +68,7 @@ impl Disk {
             changes: BTreeMap::new(),
             modes: BTreeMap::new(),
             read: BTreeSet::new(),
+            spellings: Spellings::default(),
             git_has_run: false,
             effects: Vec::new(),
             entries: Budget::new(ENTRIES_PER_CALL),
@@ -83,7 +88,7 @@ impl Disk {
     /// Resolves all but the last segment, as removing or renaming would.
     pub fn locate(&self, path: &Path) -> Option<PathBuf> {
         match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) => Some(self.follow(parent)?.join(name)),
+            (Some(parent), Some(name)) => self.entry(self.follow(parent)?, name),
             _ => self.follow(path),
         }
     }
@@ -107,7 +112,7 @@ impl Disk {
                 Component::ParentDir => drop(resolved.pop()),
                 Component::Prefix(_) | Component::RootDir => resolved.push(segment),
                 Component::Normal(name) => {
-                    resolved.push(name);
+                    resolved = self.entry(resolved, name)?;
                     if let Some(target) = self.link_target(&resolved) {
                         links.spend(1)?;
                         resolved = self.resolve(&resolved.parent()?.join(target), links)?;
@@ -116,6 +121,15 @@ impl Disk {
             }
         }
         Some(resolved)
+    }
+
+    /// The path of `name` in a resolved directory, spelled as the directory has it.
+    fn entry(&self, directory: PathBuf, name: &OsStr) -> Option<PathBuf> {
+        let respelled = match self.node(&directory) {
+            Node::Real(real) => self.spellings.of(&real, name),
+            _ => None,
+        };
+        can_be_a_file(name).then(|| directory.join(respelled.as_deref().unwrap_or(name)))
     }
 
     pub fn link_target(&self, path: &Path) -> Option<PathBuf> {

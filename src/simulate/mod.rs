@@ -1,16 +1,20 @@
 //! Works out what an agent's tool call would do. It reads files, but never writes or runs anything.
 
 mod budget;
+mod cmd;
 mod disk;
 mod edit;
 mod effect;
 mod patch;
+mod powershell;
 mod programs;
 mod reading;
 mod shell;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod unknown;
+mod windows;
 
 use std::path::Path;
 
@@ -20,6 +24,7 @@ pub use programs::owner_command;
 pub use reading::only_reads;
 
 use crate::clients::{Replacement, ToolCall};
+use crate::contract::{Dialect, native_path};
 
 /// The effects of `call`, in order. What changes nothing, or cannot be told, has none.
 ///
@@ -33,7 +38,7 @@ pub fn effects(call: &ToolCall, cwd: &Path, home: Option<&Path>) -> Vec<Effect> 
 fn apply(disk: &mut Disk, call: &ToolCall, cwd: &Path, home: Option<&Path>) -> Option<()> {
     let absolute = |path: &str| match (path.strip_prefix("~/"), home) {
         (Some(rest), Some(home)) => home.join(rest),
-        _ => cwd.join(path),
+        _ => cwd.join(native_path(path)),
     };
     match call {
         ToolCall::Write { path, content } => {
@@ -49,7 +54,14 @@ fn apply(disk: &mut Disk, call: &ToolCall, cwd: &Path, home: Option<&Path>) -> O
         }
         ToolCall::Touch { path } => disk.write(&disk.follow(&absolute(path))?, Content::Unknown),
         ToolCall::Delete { path } => disk.remove(&disk.locate(&absolute(path))?),
-        ToolCall::Shell(_, command) => shell::simulate(disk, command, cwd, home),
+        ToolCall::Shell(dialect, command) => {
+            let shell = &mut shell::Shell::new(disk, cwd, home);
+            match dialect {
+                Dialect::Posix => shell.eval(command),
+                Dialect::PowerShell => powershell::eval(shell, command),
+                Dialect::Cmd => cmd::eval(shell, command),
+            };
+        }
         ToolCall::Unknown => {}
     }
     Some(())

@@ -7,6 +7,7 @@ use super::budget::MAX_BYTES;
 use super::disk::Disk;
 use super::edit::{LineFinder, line_ending};
 use super::unknown::{content_of, known};
+use crate::contract::native_path;
 
 enum Change {
     Write(PathBuf, String),
@@ -32,7 +33,7 @@ fn plan(disk: &mut Disk, cwd: &Path, patch: &str) -> Option<Vec<Change>> {
     }
     let mut lines =
         patch.lines().skip_while(|line| line.trim() != "*** Begin Patch").skip(1).peekable();
-    let absolute = |name: &str| known(name.trim()).map(|name| cwd.join(name));
+    let absolute = |name: &str| known(name.trim()).map(|name| cwd.join(native_path(name)));
     let mut written = BTreeMap::<PathBuf, String>::new();
     let mut finder = LineFinder::new();
     let mut changes = Vec::new();

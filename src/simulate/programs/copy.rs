@@ -1,6 +1,6 @@
 //! `mv`, `cp`, `install` and `ln`: programs that take sources and a destination.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use super::files::make_directories;
 use super::options::Options;
@@ -26,7 +26,11 @@ fn pairs<'a>(shell: &Shell, options: &Options<'a>) -> Vec<(&'a str, String)> {
     let must_be_directory = sources.len() > 1 || options.has("-t --target-directory");
     let into = kind == Some(Kind::Directory)
         || (kind.is_none() && must_be_directory && (shell.foreign_ran || path.is_none()));
-    let named = |source: &&'a str| match source.trim_end_matches('/').rsplit('/').next() {
+    let named = |source: &&'a str| match source
+        .trim_end_matches(is_separator)
+        .rsplit(is_separator)
+        .next()
+    {
         Some(name) if into && !options.has("-T --no-target-directory") => {
             Some((*source, format!("{destination}/{name}")))
         }

@@ -137,7 +137,7 @@ pub fn truncate(shell: &mut Shell, args: &[String]) -> Status {
 }
 
 /// Writes `text` to the file `name`, if that can be told.
-fn fill(shell: &mut Shell, name: &str, text: &str, append: bool) -> Option<Status> {
+pub fn fill(shell: &mut Shell, name: &str, text: &str, append: bool) -> Option<Status> {
     let path = shell.writable(name)?;
     let content = content_of(shell.fuel.spend(text.len()).map_or(UNKNOWN, |()| text).to_owned());
     if append {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::options::{Options, owned};
 use super::{copy, git_hooks, handoff, print};
 use crate::clients::hook_line::ALIAS;
+use crate::contract::native_path;
 use crate::simulate::shell::{Shell, Status, path_text};
 use crate::simulate::unknown::{is_known, known};
 use crate::simulate::{Effect, GitAction, Ignored};
@@ -68,7 +69,8 @@ fn pathspecs(given: &[&str]) -> Option<Vec<String>> {
     let (told, untold): (Vec<&str>, Vec<&str>) =
         given.iter().partition(|pathspec| is_known(pathspec));
     let has_magic = given.iter().any(|pathspec| pathspec.starts_with(':'));
-    (untold.is_empty() || !(told.is_empty() || has_magic)).then(|| owned(&told))
+    (untold.is_empty() || !(told.is_empty() || has_magic))
+        .then(|| told.into_iter().map(|it| path_text(&native_path(it))).collect())
 }
 
 fn remove(shell: &Shell, args: &[String]) -> Option<GitAction> {

@@ -20,6 +20,7 @@ mod sed_script;
 mod wrappers;
 
 pub use clients::owner_command;
+pub use files::fill;
 pub use options::Options;
 
 use super::shell::{Jump, Shell, Status};
@@ -56,7 +57,7 @@ pub fn acts_on_input(name: &str) -> bool {
     let name = program_name(name);
     wrappers::SHELLS.contains(&name)
         || clients::is_client(name)
-        || matches!(name, "xargs" | "tee" | "sponge" | "dd" | "apply_patch")
+        || matches!(name, "xargs" | "tee" | "sponge" | "dd" | "apply_patch" | "powershell" | "pwsh")
 }
 
 /// A project's own `scripts/install` is not the system's `install`.
@@ -121,6 +122,8 @@ fn actor(name: &str) -> Option<Program> {
         "pre-commit" | "pre_commit" | "prek" | "lefthook" => handoff::hook_manager,
         "env" | "cross-env" => wrappers::env,
         "xargs" => wrappers::xargs,
+        "powershell" | "pwsh" => super::powershell::program,
+        "cmd" => super::cmd::program,
         _ if wrappers::SHELLS.contains(&name) => wrappers::sh,
         _ if clients::is_client(name) => clients::client,
         _ => return None,

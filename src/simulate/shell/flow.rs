@@ -12,21 +12,29 @@ impl Shell<'_> {
             if self.jump.is_some() {
                 break;
             }
-            status = match (pipeline.gate, status) {
-                (Gate::OnSuccess, Status::Failure) | (Gate::OnFailure, Status::Success) => status,
-                // What follows is read as if the earlier command had worked, as its author expects.
-                (Gate::OnSuccess, Status::Unknown) => {
-                    let next = self.pipeline(pipeline);
-                    self.jump = None;
-                    status.and(next)
-                }
-                (Gate::OnFailure, Status::Unknown) => {
-                    status.or(self.subshell(|shell| shell.pipeline(pipeline)))
-                }
-                _ => self.pipeline(pipeline),
-            };
+            status = self.gated(pipeline.gate, status, |shell| shell.pipeline(pipeline));
         }
         status
+    }
+
+    /// Runs `work` unless the `status` so far is known to close the gate.
+    pub fn gated(
+        &mut self,
+        gate: Gate,
+        status: Status,
+        work: impl FnOnce(&mut Self) -> Status,
+    ) -> Status {
+        match (gate, status) {
+            (Gate::OnSuccess, Status::Failure) | (Gate::OnFailure, Status::Success) => status,
+            // What follows is read as if the earlier command had worked, as its author expects.
+            (Gate::OnSuccess, Status::Unknown) => {
+                let next = work(self);
+                self.jump = None;
+                status.and(next)
+            }
+            (Gate::OnFailure, Status::Unknown) => status.or(self.subshell(work)),
+            _ => work(self),
+        }
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline) -> Status {
@@ -66,14 +74,15 @@ impl Shell<'_> {
             Command::Simple(words) => self.simple(words, &[]),
             Command::Group(script) => self.run(script),
             Command::Subshell(script) => self.subshell(|shell| shell.run(script)),
-            Command::If(arms) => self.choose(arms, |shell, condition| shell.run(condition)),
+            Command::If(arms) => self.choose(arms, Self::run, Self::run),
             Command::Case { subject, arms } => {
                 let subject = self.expand_whole(subject);
-                self.choose(arms, |shell, patterns| {
+                let matches = |shell: &mut Self, patterns: &Vec<String>| {
                     let test =
                         |word: &String| Wildcard::test(&shell.expand_pattern(word), &subject);
                     patterns.iter().map(test).fold(Status::Failure, Status::or)
-                })
+                };
+                self.choose(arms, matches, Self::run)
             }
             Command::For { variable, words, body } => {
                 for value in self.expand_all(words, true) {
@@ -103,6 +112,11 @@ impl Shell<'_> {
     /// Runs one turn of a loop, and says whether the loop goes on.
     fn iterate(&mut self, body: &Script) -> bool {
         self.run(body);
+        self.goes_round()
+    }
+
+    /// Ends a turn of a loop.
+    pub fn goes_round(&mut self) -> bool {
         let own = self.jump.take_if(|jump| matches!(jump, Jump::Break | Jump::Continue));
         own != Some(Jump::Break)
             && self.jump.is_none()
@@ -110,10 +124,11 @@ impl Shell<'_> {
     }
 
     /// Runs the first arm that holds, and before it all those that may.
-    fn choose<T>(
+    pub fn choose<T, B>(
         &mut self,
-        arms: &[(T, Script)],
+        arms: &[(T, B)],
         test: impl Fn(&mut Self, &T) -> Status,
+        run: impl Fn(&mut Self, &B) -> Status,
     ) -> Status {
         let mut possible = Vec::new();
         let mut status = Status::Success;
@@ -121,11 +136,11 @@ impl Shell<'_> {
             match test(self, condition) {
                 Status::Failure => {}
                 Status::Unknown => possible.extend(self.subshell(|shell| {
-                    shell.run(body);
+                    run(shell, body);
                     shell.jump.is_none().then(|| shell.scope.clone())
                 })),
                 Status::Success => {
-                    status = self.run(body);
+                    status = run(self, body);
                     break;
                 }
             }

@@ -22,37 +22,24 @@ pub use command::split_assignment;
 pub use escapes::unescape;
 pub use lexer::{Token, tokens};
 pub use status::Status;
+pub use syntax::Gate;
 pub use walk::{Visit, Walk};
-pub use wildcard::{Wildcard, expand as expand_glob};
+pub use wildcard::{
+    Wildcard, expand as expand_glob, expand_in_any_case as expand_glob_in_any_case,
+};
 
 use super::budget::{Budget, MAX_BYTES, MAX_DEPTH};
 use super::disk::{Disk, Kind};
 use super::unknown::{UNKNOWN, known, text_of};
+use crate::contract::native_path;
 
 /// Fuel is counted in bytes of text handled. The other costs are in proportion to that.
 const FUEL: usize = 64 << 20;
 const COMMAND_COST: usize = 2_000;
 const WORD_COST: usize = 300;
 
-pub fn simulate(disk: &mut Disk, command: &str, cwd: &Path, home: Option<&Path>) {
-    let mut shell = Shell {
-        disk,
-        scope: Scope { cwd: Some(cwd.to_owned()), ..Scope::default() },
-        input: UNKNOWN.chars().collect(),
-        output: None,
-        jump: None,
-        foreign_ran: false,
-        fuel: Budget::new(FUEL),
-        depth: 0,
-    };
-    if let Some(home) = home {
-        shell.export("HOME", &path_text(home));
-    }
-    shell.eval(command);
-}
-
 pub fn path_text(path: &Path) -> String {
-    text_of(path.as_os_str().as_encoded_bytes())
+    text_of(path.as_os_str().as_encoded_bytes()).replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 pub struct Shell<'d> {
@@ -95,7 +82,24 @@ pub enum Jump {
     Continue,
 }
 
-impl Shell<'_> {
+impl<'d> Shell<'d> {
+    pub fn new(disk: &'d mut Disk, cwd: &Path, home: Option<&Path>) -> Self {
+        let mut shell = Shell {
+            disk,
+            scope: Scope { cwd: Some(cwd.to_owned()), ..Scope::default() },
+            input: UNKNOWN.chars().collect(),
+            output: None,
+            jump: None,
+            foreign_ran: false,
+            fuel: Budget::new(FUEL),
+            depth: 0,
+        };
+        if let Some(home) = home {
+            shell.export("HOME", &path_text(home));
+        }
+        shell
+    }
+
     pub fn eval(&mut self, text: &str) -> Status {
         let affordable =
             text.len() <= MAX_BYTES && self.fuel.spend(COMMAND_COST * 4 + text.len() * 4).is_some();
@@ -114,7 +118,7 @@ impl Shell<'_> {
         if self.foreign_ran { Status::Unknown } else { Status::Failure }
     }
 
-    fn nested(&mut self, work: impl FnOnce(&mut Self) -> Status) -> Status {
+    pub fn nested(&mut self, work: impl FnOnce(&mut Self) -> Status) -> Status {
         if self.depth >= 2 * MAX_DEPTH || self.fuel.spend(COMMAND_COST / 2).is_none() {
             return self.foreign();
         }
@@ -189,12 +193,8 @@ impl Shell<'_> {
     }
 
     pub fn absolute(&self, name: &str) -> Option<PathBuf> {
-        let path = Path::new(known(name).filter(|name| !name.is_empty())?);
-        if path.is_absolute() {
-            Some(path.to_owned())
-        } else {
-            Some(self.scope.cwd.as_ref()?.join(path))
-        }
+        let path = native_path(known(name).filter(|name| !name.is_empty())?);
+        if path.is_absolute() { Some(path) } else { Some(self.scope.cwd.as_ref()?.join(path)) }
     }
 
     /// The file that opening `name` reaches.

@@ -42,7 +42,16 @@ impl Wildcard {
 
 /// The names that match, spelled as the pattern spells them.
 pub fn expand(shell: &mut Shell, pattern: &str) -> Vec<String> {
-    let mut names = matching(shell, pattern).unwrap_or_else(|| vec![UNKNOWN.into()]);
+    existing(shell, pattern, false)
+}
+
+/// As the shells of Windows match: a dot hides no file, but git hides its own folder.
+pub fn expand_in_any_case(shell: &mut Shell, pattern: &str) -> Vec<String> {
+    existing(shell, pattern, true)
+}
+
+fn existing(shell: &mut Shell, pattern: &str, any_case: bool) -> Vec<String> {
+    let mut names = matching(shell, pattern, any_case).unwrap_or_else(|| vec![UNKNOWN.into()]);
     names.retain(|name| {
         !is_known(name) || shell.locate(name).is_some_and(|path| shell.disk.kind(&path).is_some())
     });
@@ -51,12 +60,15 @@ pub fn expand(shell: &mut Shell, pattern: &str) -> Vec<String> {
     names
 }
 
-fn matching(shell: &mut Shell, pattern: &str) -> Option<Vec<String>> {
+fn matching(shell: &mut Shell, pattern: &str, any_case: bool) -> Option<Vec<String>> {
+    let fold = |text: &str| if any_case { text.to_lowercase() } else { text.to_owned() };
+    // A quoted backslash is a separator there.
+    let pattern = &if cfg!(windows) { pattern.replace(r"\\", "/") } else { pattern.to_owned() };
     let mut names = vec![String::new()];
     let mut segments = known(pattern)?.split('/').peekable();
     while let Some(segment) = segments.next() {
         let slash = if segments.peek().is_some() { "/" } else { "" };
-        let wildcard = Wildcard::new(segment)?;
+        let wildcard = Wildcard::new(&fold(segment))?;
         shell.fuel.spend(names.len() * super::WORD_COST)?;
         let mut longer = Vec::new();
         for prefix in names {
@@ -84,8 +96,12 @@ fn matching(shell: &mut Shell, pattern: &str) -> Option<Vec<String>> {
                 continue;
             }
             for (name, kind) in shell.disk.list(&directory).unwrap_or_default() {
-                let visible = !name.starts_with('.') || segment.starts_with('.');
-                if visible && (slash.is_empty() || kind != Kind::File) && wildcard.matches(&name) {
+                let is_hidden = if any_case { name == ".git" } else { name.starts_with('.') };
+                let visible = !is_hidden || segment.starts_with('.');
+                if visible
+                    && (slash.is_empty() || kind != Kind::File)
+                    && wildcard.matches(&fold(&name))
+                {
                     longer.push([&prefix, &name, slash].concat());
                 }
             }

@@ -1,6 +1,8 @@
 //! A small project on disk, and a short notation for the effects of a call in it.
 
 mod limits;
+mod powershell;
+mod real_powershell;
 mod shell;
 mod tools;
 
