@@ -11,11 +11,11 @@ use super::{Console, Exit};
 use crate::agents::{self, Host};
 use crate::check::{Judgement, Occasion, Options, TaskChoice, judge};
 use crate::clients::CLIENTS;
-use crate::contract::setup::{NO_SCOPE_SETTING, PROBE};
+use crate::contract::setup::{LAUNCHED, NO_SCOPE_SETTING, PROBE};
 use crate::contract::text::texts;
 use crate::contract::{ObjectId, Phrase, Problem};
 use crate::git::StagedQuery;
-use crate::install::{answer_to_probe, dead_hooks};
+use crate::install::{answer_to_probe, dead_hooks, record_if_missing};
 use crate::project::{Owner, Project};
 use crate::report::Report;
 use crate::store;
@@ -45,6 +45,10 @@ impl Args {
                     .into_owned(),
             )
         };
+        if variable(LAUNCHED).is_some() {
+            // Without the record, the next hook is only slower.
+            let _ = console.project().and_then(|project| record_if_missing(&project.repo));
+        }
         if self.caller != "git" {
             let (client, payload) = (self.caller.parse()?, read_stdin()?);
             console.print(&match payload.trim() {

@@ -21,10 +21,11 @@ fn targets() -> String {
 pub struct Install {
     #[arg(required = true, value_name = "TARGET", help = targets())]
     targets: Vec<Target>,
-    /// For github and gitlab: the git URL that the job installs handoff from
-    #[arg(long, value_name = "URL")]
+    /// For github and gitlab: what the job installs. The URL of an archive or a wheel, git-handoff==VERSION
+    /// for pip, git-handoff@VERSION for npm, or a git URL to build
+    #[arg(long, value_name = "SOURCE")]
     source: Option<String>,
-    /// The tag or commit of it that the job builds [default: the tag of this version]
+    /// With a git URL: the tag or commit that the job builds [default: the tag of this version]
     #[arg(long, value_name = "REV")]
     rev: Option<String>,
 }
@@ -55,7 +56,7 @@ impl Install {
         let project = &console.project()?;
         let _lock = Writer::begin(project)?;
         let language = project.disk_records()?.config.language;
-        let source = Source { url: self.source, revision: self.rev };
+        let source = Source { named: self.source, revision: self.rev };
         for target in self.targets {
             let outcome = target.install(&project.repo, language, &source)?;
             describe(console, Said::Installed, target, outcome);

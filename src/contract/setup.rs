@@ -28,6 +28,8 @@ pub const LEFTHOOK_CONFIGS: [&str; 15] = [
 pub const BINARY_SETTING: &str = "handoff.binary";
 /// In the git directory. It holds a copy of a binary that was run from a package runner's cache.
 pub const BINARY_DIR: &str = "handoff/bin";
+/// npm's launcher sets this variable, so that a hook which came through it can put the native binary on record.
+pub const LAUNCHED: &str = "HANDOFF_LAUNCHED";
 /// Where hooks look last, from the root: among the project's own dependencies.
 pub const PROJECT_BINARIES: &str = "node_modules/.bin/handoff .venv/*/handoff*";
 /// `doctor` sees by this word whether a hook is reached. A git hook gets it as a variable and an agent's hook as its

@@ -34,6 +34,11 @@ pub(super) fn record(repo: &Repo, outcome: &mut Outcome) -> Result<()> {
     repo.set_config(BINARY_SETTING, Some(&slashed(&binary)))
 }
 
+/// For a teammate who has `handoff` from `npm install`, and has never run `init`.
+pub fn record_if_missing(repo: &Repo) -> Result<()> {
+    recorded(repo)?.map_or_else(|| record(repo, &mut Outcome::default()), |_| Ok(()))
+}
+
 pub(super) fn forget_if_unused(repo: &Repo) -> Result<()> {
     let hooks = repo.hooks_dir()?;
     let managers = Manager::ALL.map(|manager| manager.file(repo, GIT_HOOKS[0]));

@@ -1,9 +1,10 @@
 //! The CI jobs.
 
 use anyhow::{Result, ensure};
-use serde_json::Value;
+
 
 use super::blocks::valid_yaml;
+use super::ci_source::{Source, quoted};
 use super::{Advice, Outcome, files};
 use crate::contract::setup::{COMMENTS, GITHUB_WORKFLOW, GITLAB_CI, is_signed};
 use crate::contract::{Message, Problem};
@@ -17,41 +18,6 @@ const GITLAB_RULES: &str = r#"  rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS == null
 "#;
-
-fn quoted(text: &str) -> String {
-    Value::from(text).to_string()
-}
-
-/// Where a job gets `handoff` from. What is not given stays as the job has it.
-#[derive(Default)]
-pub struct Source {
-    pub url: Option<String>,
-    pub revision: Option<String>,
-}
-
-impl Source {
-    fn fill_in(&self, template: &str, existing: &str, outcome: &mut Outcome) -> Result<String> {
-        // Both CI systems expand `$` in a variable, so that is refused.
-        let value = |given: &Option<String>, key: &str| match given {
-            Some(text) if text.is_empty() || text.contains(['$', '\n', '\r']) => {
-                Err(Problem::NotAUrl(text.clone()))
-            }
-            Some(text) => Ok(Some(quoted(text))),
-            None => Ok(existing
-                .lines()
-                .find_map(|line| line.trim().strip_prefix(key))
-                .map(str::to_owned)),
-        };
-        let url = value(&self.url, "HANDOFF_SOURCE: ")?.ok_or(Problem::NeedsASource)?;
-        let revision = value(&self.revision, "HANDOFF_REVISION: ")?
-            .unwrap_or(quoted(concat!("v", env!("CARGO_PKG_VERSION"))));
-        outcome.notes.push(Advice::Pinned(revision.trim_matches('"').to_owned()).phrase());
-        Ok(template
-            .replace("@RUST@", env!("CARGO_PKG_RUST_VERSION"))
-            .replace("@REVISION@", &revision)
-            .replace("@SOURCE@", &url))
-    }
-}
 
 pub(super) fn install_github(repo: &Repo, source: &Source, outcome: &mut Outcome) -> Result<()> {
     let branch =

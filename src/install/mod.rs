@@ -3,6 +3,7 @@
 mod binary;
 mod blocks;
 mod ci;
+mod ci_source;
 mod clients;
 mod doctor;
 mod files;
@@ -19,7 +20,8 @@ use std::str::FromStr;
 
 use anyhow::Result;
 
-pub use ci::Source;
+pub use binary::record_if_missing;
+pub use ci_source::Source;
 pub use doctor::{Diagnosis, diagnose};
 pub use instructions::{write_config, write_instructions};
 pub use managers::Manager;
@@ -52,6 +54,7 @@ messages! {
     Advice {
         RequireTheJob,
         Pinned(revision: String),
+        NoChecksum,
         PutOnThePath,
         Copied(place: String),
         HookKept(hook: String, place: String),

@@ -15,24 +15,26 @@ jobs:
     runs-on: ubuntu-latest
     env:
       HANDOFF_SOURCE: @SOURCE@
-      HANDOFF_REVISION: @REVISION@
+@BUILD@      HANDOFF_REVISION: @REVISION@
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - name: Cache handoff
-        id: cache
-        uses: actions/cache@v4
-        with:
-          path: ~/.handoff-cli
-          key: handoff-${{ runner.os }}-${{ runner.arch }}-${{ env.HANDOFF_SOURCE }}-${{ env.HANDOFF_REVISION }}
+@BUILD@      - name: Cache handoff
+@BUILD@        id: cache
+@BUILD@        uses: actions/cache@v4
+@BUILD@        with:
+@BUILD@          path: ~/.handoff-cli
+@BUILD@          key: handoff-${{ runner.os }}-${{ runner.arch }}-${{ env.HANDOFF_SOURCE }}-${{ env.HANDOFF_REVISION }}
       - name: Install handoff
-        if: steps.cache.outputs.cache-hit != 'true'
+@BUILD@        if: steps.cache.outputs.cache-hit != 'true'
         # Outside the project, whose toolchain and Cargo settings are not ours.
         working-directory: ${{ runner.temp }}
         run: |
-          rustup toolchain install @RUST@ --profile minimal
-          cargo +@RUST@ install --locked --root "$HOME/.handoff-cli" --git "$HANDOFF_SOURCE" --rev "$HANDOFF_REVISION" handoff-cli
+@PACKAGE@          into=$HOME/.handoff-cli
+          @INSTALL@
+@BUILD@          rustup toolchain install @RUST@ --profile minimal
+@BUILD@          cargo +@RUST@ install --locked --root "$HOME/.handoff-cli" --git "$HANDOFF_SOURCE" --rev "$HANDOFF_REVISION" handoff-cli
       - name: Check
         env:
           BEFORE: ${{ github.event.before }}

@@ -3,20 +3,24 @@ handoff:
   needs: []
   inherit:
     default: false
-  image: rust:@RUST@
+  image: @IMAGE@
 @RULES@
   variables:
     GIT_DEPTH: "0"
     HANDOFF_SOURCE: @SOURCE@
-    HANDOFF_REVISION: @REVISION@
-  cache:
-    key: handoff-cli
-    paths: [.handoff-cli/]
-    when: always
+@BUILD@    HANDOFF_REVISION: @REVISION@
+@BUILD@  cache:
+@BUILD@    key: handoff-cli
+@BUILD@    paths: [.handoff-cli/]
+@BUILD@    when: always
   before_script:
-    # Outside the project, whose toolchain and Cargo settings are not ours. Cargo builds again only for another revision.
-    - (cd / && cargo install --locked --root "$CI_PROJECT_DIR/.handoff-cli" --git "$HANDOFF_SOURCE" --rev "$HANDOFF_REVISION" handoff-cli)
-    - export PATH="$PWD/.handoff-cli/bin:$PATH"
+@PACKAGE@    - |
+@PACKAGE@      into=$(mktemp -d)
+      @INSTALL@
+@PACKAGE@      export PATH="$into/bin:$PATH"
+@BUILD@    # Outside the project, whose toolchain and Cargo settings are not ours. Cargo builds again only for another revision.
+@BUILD@    - (cd / && cargo install --locked --root "$CI_PROJECT_DIR/.handoff-cli" --git "$HANDOFF_SOURCE" --rev "$HANDOFF_REVISION" handoff-cli)
+@BUILD@    - export PATH="$PWD/.handoff-cli/bin:$PATH"
   script:
     - git fetch --quiet origin "+refs/heads/$CI_DEFAULT_BRANCH:refs/remotes/origin/$CI_DEFAULT_BRANCH"
     # A fork's pipeline has only the fork's branches. Where the target cannot be read, the merge base stands in.

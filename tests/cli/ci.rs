@@ -160,7 +160,11 @@ fn the_gitlab_job_joins_an_existing_pipeline_and_leaves_it_as_it_was() {
 #[test]
 #[ignore = "needs actionlint"]
 fn the_workflow_passes_actionlint() {
-    project().sh("actionlint");
+    let repo = project();
+    repo.sh("actionlint");
+    for source in ["git-handoff==1.2.3", "git-handoff@1.2.3", "https://example.com/handoff.tar.gz"] {
+        repo.sh(&format!("handoff install github --source {source} && actionlint"));
+    }
 }
 
 #[test]
@@ -222,4 +226,71 @@ fn both_jobs_build_one_revision_outside_the_project() {
     assert_eq!(pinned(), ["1234567"; 2]);
     assert_has(&repo.read(WORKFLOW), &["working-directory: ${{ runner.temp }}", "cargo +1."]);
     assert_has(&repo.read(".gitlab-ci.yml"), &["(cd / && cargo install", "image: rust:1."]);
+}
+
+/// The part of each job that installs, followed by a call of what it has installed.
+fn installing(repo: &Repo) -> [String; 2] {
+    let step = &yaml(repo, WORKFLOW)["jobs"]["check"]["steps"][1]["run"];
+    let before = &yaml(repo, ".gitlab-ci.yml")["handoff"]["before_script"][0];
+    [(step, "~/.handoff-cli/bin/handoff"), (before, "handoff")]
+        .map(|(script, call)| format!("{}\n{call} --version", script.as_str().unwrap()))
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_archive_is_unpacked_only_if_its_checksum_holds() {
+    let repo = project();
+    repo.write("../handoff-1/bin/handoff", "#!/bin/sh\necho from the archive\n");
+    let sum = repo.sh("cd && chmod +x handoff-1/bin/* && tar czf a.tar.gz handoff-1 && sha256sum a.tar.gz");
+    let url = format!("file://{}/a.tar.gz", repo.home());
+    for (pin, code, said) in [
+        (String::new(), 0, "from the archive"),
+        (format!("#sha256={}", &sum[..64]), 0, "from the archive"),
+        (format!("#sha256={}", "0".repeat(64)), 1, "did NOT match"),
+    ] {
+        let told = repo.sh(&format!("handoff install github gitlab --source '{url}{pin}'"));
+        assert_eq!(told.contains("trusts whatever"), pin.is_empty());
+        for script in installing(&repo) {
+            ends(in_a_checkout(&repo, "main", &format!("TMPDIR=~ HANDOFF_SOURCE='{url}{pin}'"), &script), code, said);
+        }
+    }
+}
+
+#[test]
+fn a_package_is_installed_in_place_of_a_build() {
+    let repo = project();
+    for (source, installer, image) in [
+        ("git-handoff==1.2.3", "pip install", "python:3"),
+        ("https://example.com/git_handoff-1.2.3-py3-none-manylinux2014_x86_64.whl", "pip install", "python:3"),
+        ("git-handoff@1.2.3", "npm install", "node:lts"),
+    ] {
+        repo.sh(&format!("handoff install github gitlab --source {source} && handoff install github gitlab"));
+        installing(&repo).iter().for_each(|script| assert_has(script, &[installer]));
+        assert_eq!(yaml(&repo, ".gitlab-ci.yml")["handoff"]["image"], image);
+        for file in [WORKFLOW, ".gitlab-ci.yml"] {
+            assert_has(&repo.read(file), &[source]);
+            assert_lacks(&repo.read(file), &["cargo", "cache", "REVISION"]);
+        }
+    }
+    repo.sh("handoff install github --source git@example.com:team/handoff");
+    assert_has(&repo.read(WORKFLOW), &["cargo"]);
+}
+
+#[test]
+fn a_package_must_be_ours_and_pinned() {
+    let repo = Repo::new();
+    for (source, cause) in [
+        ("git-handoff", "one version"),
+        ("git-handoff@latest", "one version"),
+        ("'git-handoff>=1.2.3'", "one version"),
+        ("handoff-cli==1.2.3", "someone else's"),
+        ("handoff@1.2.3", "someone else's"),
+        ("dist/handoff.tar.gz", "cannot download"),
+        ("https://example.com/handoff-1-aarch64-apple-darwin.tar.gz", "for Linux"),
+        ("'https://example.com/handoff.tar.gz#sha256=abc'", "64 digits"),
+        ("git-handoff==1.2.3 --rev v1", "--rev is for a git URL"),
+    ] {
+        assert_has(&repo.exits(2, &format!("handoff install github --source {source}")), &[cause]);
+        assert!(!repo.exists(WORKFLOW));
+    }
 }

@@ -66,7 +66,7 @@ pub static CMDLETS: &[Cmdlet] = &[
     acting(
         "Copy-Item cpi cp copy",
         &["Path", "Destination"],
-        on_items!("Destination= Recurse Container PassThru"),
+        on_items!("Destination= Recurse Container PassThru FromSession= ToSession="),
         items::copy,
     ),
     acting(
@@ -111,7 +111,7 @@ pub static CMDLETS: &[Cmdlet] = &[
     passing("Resolve-Path rvpa", &["Path"], "Path= LiteralPath|PSPath|LP=", listing::item),
     passing("Get-Content gc cat type", &["Path"], on_items!("Raw Encoding="), listing::content),
     passing("Test-Path", &["Path"], "Path= LiteralPath|PSPath|LP= PathType|Type=", listing::exists),
-    passing("Join-Path", &["Path", "ChildPath..."], "Path= ChildPath=", listing::join),
+    passing("Join-Path", &["Path", "ChildPath..."], "Path|PSPath= ChildPath=", listing::join),
     passing("Set-Location sl cd chdir", &["Path"], LOCATION, |shell, call| {
         listing::go(shell, call, "cd")
     }),
@@ -130,7 +130,7 @@ pub static CMDLETS: &[Cmdlet] = &[
     passing("Select-Object select", &[], "ExpandProperty=", pipeline::select),
     passing("Sort-Object sort", &["Property"], "Property= Descending", pipeline::sort),
     passing("Write-Output echo write", &["InputObject..."], "InputObject=", pipeline::output),
-    passing("Write-Host", &["Object..."], "Object= ForegroundColor= NoNewline", |_, _| {
+    passing("Write-Host", &["Object..."], "Object|Msg|Message= ForegroundColor= NoNewline", |_, _| {
         Some(Status::Success)
     }),
     passing("Out-Null", &[], "", |_, _| Some(Status::Success)),

@@ -78,7 +78,8 @@ pub fn relocate(shell: &mut Shell, call: &Call) -> Option<Status> {
 }
 
 pub fn copy(shell: &mut Shell, call: &Call) -> Option<Status> {
-    transfer(shell, call, if call.is_on("Recurse") { "cp -r" } else { "cp" })
+    let program = if call.is_on("Recurse") { "cp -r" } else { "cp" };
+    transfer(shell, call, (!call.has_any("FromSession ToSession")).then_some(program)?)
 }
 
 pub fn rename(shell: &mut Shell, call: &Call) -> Option<Status> {

@@ -90,7 +90,9 @@ fn is_blank((piece, _): &Typed) -> bool {
 }
 
 fn skip_blanks(rest: &mut &[Typed]) {
-    rest.split_off(..rest.iter().take_while(|it| is_blank(it)).count());
+    while rest.first().is_some_and(is_blank) {
+        rest.split_off_first();
+    }
 }
 
 /// A `(` or `{` starts a word of its own, unless it calls a method.
