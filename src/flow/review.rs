@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Flow, Remark, Worker};
 use crate::brief;
+use crate::contract::text::slashed;
 use crate::contract::{Hint, ObjectId, Page, Problem, Review, STATE_DIR, Verdict};
 use crate::project::{Owner, State, Writer};
 
@@ -49,7 +50,7 @@ impl Flow<'_> {
             "since": since.map_or("(none)".to_owned(), |since| since.short()),
             "diff": diff.get(..diff.floor_char_boundary(MOST_DIFF_BYTES)),
             "is_cut": diff.len() > MOST_DIFF_BYTES,
-            "output": output.map(Path::to_string_lossy),
+            "output": output.map(slashed),
         });
         Page::Review.render(self.language, &values)
     }

@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 
-
 use super::blocks::valid_yaml;
 use super::ci_source::{Source, quoted};
 use super::{Advice, Outcome, files};

@@ -30,15 +30,21 @@ impl Installer {
         let package = Regex::new(r"(?i)^((?:git[-_])?handoff(?:[-_]cli)?)(?:$|[=<>~!@])([^:]*)$")?;
         if let Some((_, [name, _])) = package.captures(source).map(|it| it.extract()) {
             ensure!(name.eq_ignore_ascii_case(PACKAGE), Problem::NotOurPackage(name.into()));
-            ensure!(fits(r"^[\w-]+(==|@)\d+\.\d+\.\d+[\w.+-]*$")?, Problem::PackageNotPinned(source.into()));
+            ensure!(
+                fits(r"^[\w-]+(==|@)\d+\.\d+\.\d+[\w.+-]*$")?,
+                Problem::PackageNotPinned(source.into())
+            );
             return Ok(if source.contains('@') { Self::Npm } else { Self::Pip });
         }
         if !fits(r"\.(whl|tar\.gz|tgz|zip)($|[?#])")? {
             return Ok(Self::Cargo);
         }
-        let download = Regex::new(r"^\w+://[^#]+\.(whl|tar\.gz)(?:\?[^#]*)?(?:#sha256=[0-9a-f]{64})?$")?;
+        let download =
+            Regex::new(r"^\w+://[^#]+\.(whl|tar\.gz)(?:\?[^#]*)?(?:#sha256=[0-9a-f]{64})?$")?;
         match download.captures(source).map(|it| it.extract()) {
-            _ if fits(r"darwin|macosx|windows|win_a(md|rm)64")? => bail!(Problem::NotADownload(source.into())),
+            _ if fits(r"darwin|macosx|windows|win_a(md|rm)64")? => {
+                bail!(Problem::NotADownload(source.into()))
+            }
             Some((_, ["whl"])) => Ok(Self::Pip),
             Some((_, [_])) => Ok(Self::Archive),
             None => bail!(Problem::NotADownload(source.into())),
@@ -53,7 +59,10 @@ impl Installer {
                 "python:3",
                 r#"python3 -m pip install --quiet --no-deps --only-binary :all: --target "$into" "$HANDOFF_SOURCE""#,
             ),
-            Self::Npm => ("node:lts", r#"npm install --global --ignore-scripts --prefix "$into" "$HANDOFF_SOURCE""#),
+            Self::Npm => (
+                "node:lts",
+                r#"npm install --global --ignore-scripts --prefix "$into" "$HANDOFF_SOURCE""#,
+            ),
             Self::Archive => ("buildpack-deps:scm", include_str!("../../templates/ci/unpack.sh")),
         }
     }
@@ -64,7 +73,12 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 impl Source {
-    pub(super) fn fill_in(&self, template: &str, existing: &str, outcome: &mut Outcome) -> Result<String> {
+    pub(super) fn fill_in(
+        &self,
+        template: &str,
+        existing: &str,
+        outcome: &mut Outcome,
+    ) -> Result<String> {
         // Both CI systems expand `$` in a variable, so that is refused.
         let value = |given: &Option<String>, key: &str| match given {
             Some(text) if text.is_empty() || text.contains(['$', '\n', '\r']) => {

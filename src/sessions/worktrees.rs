@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::contract::json::WorktreeStanding;
-use crate::contract::text::{add_new, texts};
+use crate::contract::text::{add_new, slashed, texts};
 use crate::contract::{STATE_DIR, Task};
 use crate::journal;
 use crate::project::{Project, Records, Stored};
@@ -42,7 +42,7 @@ pub fn worktrees(project: &Project, records: &Records) -> Result<Vec<WorktreeSta
         vec![standing(".".to_owned(), &repo.worktree_name(), repo.branch.clone(), own_tasks)];
     for it in &siblings {
         all.push(standing(
-            it.shown().display().to_string(),
+            slashed(&it.shown()),
             &it.worktree.name,
             it.worktree.branch(),
             it.tasks().iter().map(|task| &**task).collect(),

@@ -96,11 +96,10 @@ impl Repo {
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(if program == "handoff" { HANDOFF } else { program });
-        let path = format!(
-            "{}:{}",
-            Path::new(HANDOFF).parent().unwrap().display(),
-            std::env::var("PATH").unwrap()
-        );
+        let inherited = std::env::var_os("PATH").unwrap();
+        let own = Path::new(HANDOFF).parent().unwrap().to_owned();
+        let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&inherited)))
+            .unwrap();
         command
             .current_dir(&self.root)
             .env_clear()

@@ -162,7 +162,8 @@ fn the_gitlab_job_joins_an_existing_pipeline_and_leaves_it_as_it_was() {
 fn the_workflow_passes_actionlint() {
     let repo = project();
     repo.sh("actionlint");
-    for source in ["git-handoff==1.2.3", "git-handoff@1.2.3", "https://example.com/handoff.tar.gz"] {
+    for source in ["git-handoff==1.2.3", "git-handoff@1.2.3", "https://example.com/handoff.tar.gz"]
+    {
         repo.sh(&format!("handoff install github --source {source} && actionlint"));
     }
 }
@@ -241,7 +242,8 @@ fn installing(repo: &Repo) -> [String; 2] {
 fn an_archive_is_unpacked_only_if_its_checksum_holds() {
     let repo = project();
     repo.write("../handoff-1/bin/handoff", "#!/bin/sh\necho from the archive\n");
-    let sum = repo.sh("cd && chmod +x handoff-1/bin/* && tar czf a.tar.gz handoff-1 && sha256sum a.tar.gz");
+    let sum = repo
+        .sh("cd && chmod +x handoff-1/bin/* && tar czf a.tar.gz handoff-1 && sha256sum a.tar.gz");
     let url = format!("file://{}/a.tar.gz", repo.home());
     for (pin, code, said) in [
         (String::new(), 0, "from the archive"),
@@ -251,7 +253,16 @@ fn an_archive_is_unpacked_only_if_its_checksum_holds() {
         let told = repo.sh(&format!("handoff install github gitlab --source '{url}{pin}'"));
         assert_eq!(told.contains("trusts whatever"), pin.is_empty());
         for script in installing(&repo) {
-            ends(in_a_checkout(&repo, "main", &format!("TMPDIR=~ HANDOFF_SOURCE='{url}{pin}'"), &script), code, said);
+            ends(
+                in_a_checkout(
+                    &repo,
+                    "main",
+                    &format!("TMPDIR=~ HANDOFF_SOURCE='{url}{pin}'"),
+                    &script,
+                ),
+                code,
+                said,
+            );
         }
     }
 }
@@ -261,10 +272,16 @@ fn a_package_is_installed_in_place_of_a_build() {
     let repo = project();
     for (source, installer, image) in [
         ("git-handoff==1.2.3", "pip install", "python:3"),
-        ("https://example.com/git_handoff-1.2.3-py3-none-manylinux2014_x86_64.whl", "pip install", "python:3"),
+        (
+            "https://example.com/git_handoff-1.2.3-py3-none-manylinux2014_x86_64.whl",
+            "pip install",
+            "python:3",
+        ),
         ("git-handoff@1.2.3", "npm install", "node:lts"),
     ] {
-        repo.sh(&format!("handoff install github gitlab --source {source} && handoff install github gitlab"));
+        repo.sh(&format!(
+            "handoff install github gitlab --source {source} && handoff install github gitlab"
+        ));
         installing(&repo).iter().for_each(|script| assert_has(script, &[installer]));
         assert_eq!(yaml(&repo, ".gitlab-ci.yml")["handoff"]["image"], image);
         for file in [WORKFLOW, ".gitlab-ci.yml"] {

@@ -7,6 +7,9 @@ use std::process::{Command, Stdio};
 
 use serde::Deserialize;
 
+use crate::machine;
+pub use crate::machine::slashed;
+
 pub const POINTS: &str = "src/loyalty/points.ts";
 pub const BADGE: &str = "src/loyalty/ui/Badge.vue";
 pub const LOYALTY_TEST: &str = "tests/loyalty.test.ts";
@@ -80,18 +83,16 @@ impl Repo {
 
     pub fn initialised_with(git_init_flags: &str) -> Self {
         let scratch = tempfile::tempdir().unwrap();
-        let home = scratch.path().canonicalize().unwrap();
+        let home = dunce::canonicalize(scratch.path()).unwrap();
         let repo = Self { root: home.join("store"), _scratch: scratch };
         fs::create_dir_all(&repo.root).unwrap();
-        fs::create_dir(home.join("bin")).unwrap();
-        std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_handoff"), home.join("bin/handoff"))
-            .unwrap();
+        machine::install_into(&home.join("bin"));
         let config = "[user]\nname = Owner\nemail = owner@example.com\n[init]\ndefaultBranch = main\n[maintenance]\nauto = false\n";
         fs::write(home.join(".gitconfig"), config).unwrap();
         let store = project_file("tests/fixtures/store");
         repo.sh(&format!(
             "cp -R '{}/.' . && git init -q {git_init_flags} && git add -A && git commit -qm Start",
-            store.display()
+            slashed(&store)
         ));
         repo
     }
@@ -103,13 +104,14 @@ impl Repo {
         repo
     }
 
-    /// A bash command in the repository, with nothing of the caller's environment but its PATH.
+    pub fn home(&self) -> String {
+        slashed(self.root.parent().unwrap())
+    }
+
+    /// A bash command in the repository.
     pub fn command(&self, script: &str) -> Command {
-        let home = self.root.parent().unwrap();
-        let mut command = Command::new("bash");
-        command.args(["-c", script]).current_dir(&self.root).env_clear();
-        command.env("PATH", format!("{}/bin:{}", home.display(), std::env::var("PATH").unwrap()));
-        command.env("HOME", home).env("GIT_CONFIG_NOSYSTEM", "1").env("LANG", "C.UTF-8");
+        let mut command = machine::bash(self.root.parent().unwrap(), script);
+        command.current_dir(&self.root).env("GIT_CONFIG_NOSYSTEM", "1").env("LANG", "C.UTF-8");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

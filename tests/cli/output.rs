@@ -13,8 +13,8 @@ const MASKS: [(&str, &str); 4] = [
 ];
 
 fn masked(repo: &Repo, text: &str) -> String {
-    let home = repo.root.parent().unwrap().to_str().unwrap();
-    let mut text = text.replace(home, "~").replace(env!("CARGO_BIN_EXE_handoff"), "~/bin/handoff");
+    let mut text = text.replace(&repo.home(), "~").replace("handoff.exe", "handoff");
+    text = text.replace(env!("CARGO_BIN_EXE_handoff"), "~/bin/handoff");
     text = text.replace(env!("CARGO_PKG_VERSION"), "[version]");
     // Only commits differ. The ids of files follow from their content, and are worth comparing.
     for commit in repo.sh("git rev-list --all").lines() {

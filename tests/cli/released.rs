@@ -41,14 +41,14 @@ fn thawed(scene: &str) -> Repo {
         while read -r id name; do echo \"create $name $id\"; done < \"$scene/refs.txt\" | git update-ref --stdin
         git update-index --index-info < \"$scene/index.txt\"
         if [ -d \"$scene/files/_.git/hooks\" ]; then git config handoff.binary ~/bin/handoff; fi",
-        frozen(scene).display()
+        slashed(&frozen(scene))
     ));
     for (file, path) in shelved(&frozen(scene).join("files")) {
         let to = repo.root.join(&path);
         fs::create_dir_all(to.parent().unwrap()).unwrap();
         // Another process makes the copy: a hook that this one had open could not be run.
         if path.starts_with(".git") {
-            repo.sh(&format!("cp '{}' '{}'", file.display(), to.display()));
+            repo.sh(&format!("cp '{}' '{}'", slashed(&file), slashed(&to)));
         } else {
             fs::copy(file, &to).unwrap();
             // The frozen sessions know files by their size and this time.
@@ -472,7 +472,7 @@ fn json_keeps_every_key_and_value() {
         let old: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
         let repo = thawed(old["scene"].as_str().unwrap());
         let ran = repo.run(old["command"].as_str().unwrap());
-        let output = ran.stdout.replace(repo.root.parent().unwrap().to_str().unwrap(), "~");
+        let output = ran.stdout.replace(&repo.home(), "~");
         let output = serde_json::from_str(&output).unwrap_or_else(|_| json!(ran.said()));
         let lost = missing("exit", &old["exit"], &json!(ran.code));
         let lost = missing("output", &old["output"], &output).or(lost)?;

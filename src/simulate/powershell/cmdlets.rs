@@ -130,9 +130,12 @@ pub static CMDLETS: &[Cmdlet] = &[
     passing("Select-Object select", &[], "ExpandProperty=", pipeline::select),
     passing("Sort-Object sort", &["Property"], "Property= Descending", pipeline::sort),
     passing("Write-Output echo write", &["InputObject..."], "InputObject=", pipeline::output),
-    passing("Write-Host", &["Object..."], "Object|Msg|Message= ForegroundColor= NoNewline", |_, _| {
-        Some(Status::Success)
-    }),
+    passing(
+        "Write-Host",
+        &["Object..."],
+        "Object|Msg|Message= ForegroundColor= NoNewline",
+        |_, _| Some(Status::Success),
+    ),
     passing("Out-Null", &[], "", |_, _| Some(Status::Success)),
     acting("Invoke-Expression iex", &["Command"], "Command=", pipeline::invoke),
 ];

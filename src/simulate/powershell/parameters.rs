@@ -41,7 +41,8 @@ impl Call {
             };
             given.insert(spellings(parameter).next()?, values);
         }
-        let has_path = |name: &str| ["Path", "FilePath"].contains(&name) && given.contains_key("LiteralPath");
+        let has_path =
+            |name: &str| ["Path", "FilePath"].contains(&name) && given.contains_key("LiteralPath");
         let is_free = |name: &&str| !given.contains_key(name) && !has_path(name);
         let mut free = Vec::from_iter(cmdlet.positions.iter().copied().filter(is_free)).into_iter();
         let rest = cmdlet.positions.last().and_then(|name| name.strip_suffix("..."));

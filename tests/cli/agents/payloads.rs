@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::verbs::{Agent, text_of};
-use crate::harness::{REASON, Repo, assert_has, project_file};
+use crate::harness::{REASON, Repo, assert_has, project_file, slashed};
 
 const NOTEBOOK: &str =
     r#"{"cells":[{"cell_type":"code","id":"c1","source":"alpha"}],"nbformat":4}"#;
@@ -23,8 +23,8 @@ fn check(folder: &str, client: &str) {
         println!("{folder}/{name}");
         let text = fs::read_to_string(&path).unwrap();
         let text = text
-            .replace("\"/repo", &format!("\"{}", repo.root.display()))
-            .replace(" /repo/", &format!(" {}/", repo.root.display()));
+            .replace("\"/repo", &format!("\"{}", slashed(&repo.root)))
+            .replace(" /repo/", &format!(" {}/", slashed(&repo.root)));
         play(&repo, client, name, serde_json::from_str(&text).unwrap());
         repo.sh("git checkout -q . && rm -rf .git/handoff/journal/worktrees");
     }

@@ -29,7 +29,7 @@ impl Agent for Chat<'_> {
     fn payload(&self, event: &str, fields: Value) -> Value {
         let mut payload = self.repo.payload(event, fields);
         payload["session_id"] = json!(self.name);
-        payload["cwd"] = json!(self.repo.root.join(self.dir).canonicalize().unwrap());
+        payload["cwd"] = json!(dunce::canonicalize(self.repo.root.join(self.dir)).unwrap());
         payload
     }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{ERROR, FACTS, REQUEST, WRAP};
-use crate::harness::{Repo, assert_has, assert_lacks};
+use crate::harness::{Repo, assert_has, assert_lacks, slashed};
 
 const SWITCH: &str = "handoff switch codex --dry-run";
 const CLAUDE: &str = "../.claude/projects/store/abc.jsonl";
@@ -75,7 +75,7 @@ fn copilot(folder: &str) -> String {
 fn with_wrap() -> (Repo, String) {
     let repo = Repo::new();
     repo.write(WRAP, "export const WRAP = 3;\n");
-    let root = repo.root.display().to_string();
+    let root = slashed(&repo.root);
     (repo, root)
 }
 
