@@ -165,7 +165,7 @@ fn doctor_finds_each_dead_guard_and_its_fix_works() {
         (&format!("rm {LIST}"), "deleted in the working tree"),
     ] {
         let repo = guarded();
-        assert_has(&repo.sh("handoff doctor"), &["bin/handoff", "No guard is dead"]);
+        assert_has(&repo.sh("handoff doctor"), &["pre-commit runs", "No guard is dead"]);
         let report: serde_json::Value = serde_json::from_str(
             &repo.exits(1, &format!("{kill} && handoff doctor --format json")),
         )

@@ -6,6 +6,7 @@ mod discards;
 mod install;
 mod payloads;
 mod prompt;
+mod reach;
 mod replies;
 mod sandbox;
 mod shell;
