@@ -101,7 +101,9 @@ def npm_packages(target: str, name: str, program: bytes) -> Files:
     native: dict[str, object] = {"os": [system], "cpu": [processor], "preferUnplugged": True}
     if system == "linux":
         native["libc"] = ["glibc"]
-    every = [f"{PACKAGE}-{one}-{other}" for one in SYSTEMS.values() for other in PROCESSORS.values()]
+    every = [
+        f"{PACKAGE}-{one}-{other}" for one in SYSTEMS.values() for other in PROCESSORS.values()
+    ]
     main: dict[str, object] = {
         "keywords": CRATE["keywords"],
         "bin": {"handoff": "launcher.js"},
@@ -149,7 +151,9 @@ def main() -> None:
         runnable.chmod(0o755)
         packages = {wheel.name: wheel.read_bytes()} | npm_packages(target, name, program)
         packages |= archive(target, name, program, args.completions_from or runnable)
-    sums = (f"{hashlib.sha256(content).hexdigest()}  {name}\n" for name, content in packages.items())
+    sums = (
+        f"{hashlib.sha256(content).hexdigest()}  {name}\n" for name, content in packages.items()
+    )
     packages[f"handoff-{VERSION}-{target}.sha256"] = "".join(sums).encode()
     args.out.mkdir(parents=True, exist_ok=True)
     for name, content in packages.items():

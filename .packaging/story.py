@@ -24,7 +24,9 @@ class Machine:
         (home / ".gitconfig").write_text("[user]\nname = Owner\nemail = owner@example.com\n")
         (home / ".ignored").write_text("node_modules\n")
         self.environment = {name: os.environ[name] for name in NEEDED_BY_WINDOWS if os.name == "nt"}
-        self.environment |= dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(home))
+        self.environment |= dict.fromkeys(
+            ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(home)
+        )
         self.environment |= {
             "PATH": os.pathsep.join(filter(is_bare, os.get_exec_path())),
             "UV_PYTHON": sys.executable,

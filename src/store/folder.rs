@@ -18,7 +18,8 @@ pub struct Folder {
     dir: Dir,
     /// Where it lies, for messages: empty for the working tree.
     shown: PathBuf,
-    /// What is created here can be read by its user alone.
+    /// What is created here can be read by its user alone. On Windows it takes the rights of the folder.
+    #[cfg_attr(not(unix), expect(dead_code))]
     is_private: bool,
 }
 
@@ -237,6 +238,7 @@ impl Folder {
     }
 
     /// Puts a file or link in the place of whatever stands at `path`, or where a folder above it belongs.
+    #[cfg_attr(not(unix), expect(unused_variables))]
     pub fn place(&self, path: &Path, mode: Mode, bytes: &[u8]) -> Result<()> {
         for above in path.ancestors().skip(1) {
             if self.stat(above)?.is_some_and(|stat| !stat.is_dir) {
