@@ -65,7 +65,7 @@ pub fn install_into(bin: &Path) {
     #[cfg(unix)]
     std::os::unix::fs::symlink(HANDOFF, place).unwrap();
     #[cfg(windows)]
-    fs::hard_link(HANDOFF, &place).or_else(|_| fs::copy(HANDOFF, &place).map(drop)).unwrap();
+    fs::copy(HANDOFF, place).unwrap();
 }
 
 /// Runs `script` with `home/bin` first on the PATH, and nothing else of the caller's environment.
