@@ -24,6 +24,11 @@ PACKAGE = "git-handoff"
 # As Rust and as Node name them.
 SYSTEMS = {"linux": "linux", "darwin": "darwin", "windows": "win32"}
 PROCESSORS = {"x86_64": "x64", "aarch64": "arm64"}
+NATIVE_PACKAGES = {
+    f"{PACKAGE}-{system}-{processor}": (system, processor)
+    for system in SYSTEMS.values()
+    for processor in PROCESSORS.values()
+}
 COMPLETIONS = {
     "bash": "share/bash-completion/completions/handoff",
     "zsh": "share/zsh/site-functions/_handoff",
@@ -101,13 +106,10 @@ def npm_packages(target: str, name: str, program: bytes) -> Files:
     native: dict[str, object] = {"os": [system], "cpu": [processor], "preferUnplugged": True}
     if system == "linux":
         native["libc"] = ["glibc"]
-    every = [
-        f"{PACKAGE}-{one}-{other}" for one in SYSTEMS.values() for other in PROCESSORS.values()
-    ]
     main: dict[str, object] = {
         "keywords": CRATE["keywords"],
         "bin": {"handoff": "launcher.js"},
-        "optionalDependencies": dict.fromkeys(every, VERSION),
+        "optionalDependencies": dict.fromkeys(NATIVE_PACKAGES, VERSION),
     }
     files = {path.name: path.read_bytes() for path in (HERE / "launcher.js", ROOT / "README.md")}
     return npm_package(PACKAGE, main, files) | npm_package(

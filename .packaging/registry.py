@@ -7,17 +7,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
+
+from build import NATIVE_PACKAGES, VERSION
+
+
+def index(manifest: dict[str, Any], url: str) -> tuple[str, bytes]:
+    name, version = manifest["name"], manifest["version"]
+    versions = {version: manifest | {"dist": {"tarball": f"{url}/{name}-{version}.tgz"}}}
+    page = {"name": name, "dist-tags": {"latest": version}, "versions": versions}
+    return f"/{name}", json.dumps(page).encode()
 
 
 def pages(packages: Path, url: str) -> Iterator[tuple[str, bytes]]:
+    # The other platforms are listed, as a lock file needs, but cannot be downloaded.
+    for name, (system, processor) in NATIVE_PACKAGES.items():
+        yield index({"name": name, "version": VERSION, "os": [system], "cpu": [processor]}, url)
     for path in packages.glob("*.tgz"):
         with tarfile.open(path) as packed:
             file = packed.extractfile("package/package.json")
             assert file is not None
-            manifest = json.load(file) | {"dist": {"tarball": f"{url}/{path.name}"}}
-        name, version = manifest["name"], manifest["version"]
-        index = {"name": name, "dist-tags": {"latest": version}, "versions": {version: manifest}}
-        yield f"/{name}", json.dumps(index).encode()
+            yield index(json.load(file), url)
         yield f"/{path.name}", path.read_bytes()
 
 

@@ -108,7 +108,7 @@ def play(
     machine.before(overwrite)
     cart.write_bytes(b"gone\n")
     machine.hook("PostToolUse", tool_name="Bash", tool_input={"command": overwrite})
-    expect("Round the total", handoff("switch", "--print"))
+    expect("Round the total", handoff("switch", "codex", "--dry-run"))
     log = handoff("log", "src/cart.ts")
     handoff(*log[log.index("handoff restore") :].splitlines()[0].split()[1:])
     expect("only copy", cart.read_text("utf-8"))
