@@ -31,7 +31,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let repo = &console.project()?.repo;
-        let path = self.path.as_ref().map(|typed| repo.locate(typed)).transpose()?;
+        let path = self.path.as_ref().map(|typed| repo.locate_on_disk(typed)).transpose()?;
         let path = path.as_ref().map(|pattern| pattern.path());
         let mut all = history(repo, path, self.session.as_deref())?;
         if self.format == Format::Json {

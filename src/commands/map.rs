@@ -23,7 +23,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let project = &console.project()?;
-        let (dir, now) = (project.repo.locate(&self.dir)?, project.working()?.after);
+        let (dir, now) = (project.repo.locate_on_disk(&self.dir)?, project.working()?.after);
         now.records.all_readable()?;
         if !project.repo.exists(&now.snapshot, dir.path())? {
             bail!(nearest_path(project, dir.path(), &now)?);

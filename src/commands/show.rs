@@ -10,7 +10,7 @@ use crate::check::{Options, grant_to_edit, judge};
 use crate::contract::text::texts;
 use crate::contract::{Asset, Id, Language, List, Message, Problem, RepoPath, Sought, Task, json};
 use crate::journal;
-use crate::preserve::{schema_of, typed_asset};
+use crate::preserve::{asset_on_disk, schema_of};
 use crate::project::{Project, Records, Sides, State, Stored, nearest_path, read_notes};
 use crate::report::{list_standings, list_text, path_text};
 use crate::store;
@@ -40,7 +40,7 @@ impl Args {
         let record = self.what.parse().ok().map(|id| record(project, &sides, id, language));
         let (text, shown) = match record.transpose()?.flatten() {
             Some(answer) => answer,
-            None => match typed_asset(project, &self.what)? {
+            None => match asset_on_disk(project, &self.what)? {
                 Asset::Definition { file, name } => {
                     definition(project, &file, &name, &sides.after)?
                 }

@@ -13,8 +13,8 @@ use crate::contract::{
     Asset, AssetSet, Id, ListState, Message, Problem, Remedy, RepoPath, STATE_DIR, SchemaName,
 };
 use crate::preserve::{
-    Discovery, Relation, Suspended, Suspension, discover, note_additions, relatives, schema_of,
-    select, suspend, take_back, typed_assets,
+    Discovery, Relation, Suspended, Suspension, asset_on_disk, discover, note_additions, relatives,
+    schema_of, select, suspend, take_back,
 };
 use crate::project::{Files, Project, State, Writer};
 
@@ -70,8 +70,11 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, console: &Console) -> Result<Exit> {
         let (project, id) = (&console.project()?, &self.id);
-        let mut assets = typed_assets(project, &self.assets)?;
-        let (excluded, mut listed) = (typed_assets(project, &self.exclude)?, Vec::new());
+        let read = |typed: &[String]| -> Result<Vec<_>> {
+            typed.iter().map(|it| asset_on_disk(project, it)).collect()
+        };
+        let (mut assets, excluded, mut listed) =
+            (read(&self.assets)?, read(&self.exclude)?, Vec::new());
         if !excluded.is_empty() && self.words.is_empty() {
             ensure!(assets.is_empty() && !self.dry_run, Problem::ExcludeAlone);
             return take_back_from(console, project, id, &excluded);

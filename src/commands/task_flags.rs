@@ -57,7 +57,7 @@ pub struct TaskFlags {
 }
 
 pub(super) fn patterns(project: &Project, typed: &[String]) -> Result<Vec<Pattern>> {
-    typed.iter().map(|typed| Ok(project.repo.locate(typed)?)).collect()
+    typed.iter().map(|typed| Ok(project.repo.locate_on_disk(typed)?)).collect()
 }
 
 impl TaskFlags {

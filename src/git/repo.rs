@@ -9,7 +9,7 @@ use super::objects::Objects;
 use super::process::{Git, not_understood, require_version};
 use super::{Branches, Seen};
 use crate::contract::{Hint, ObjectId, Pattern, Problem, RepoPath, native_path, os_string};
-use crate::store::{Contents, Folder};
+use crate::store::{Contents, Folder, Spellings};
 
 pub struct Repo {
     pub root: PathBuf,
@@ -130,6 +130,16 @@ impl Repo {
                 self.relative(&native_path(typed)).ok_or(outside.hinted(Hint::NameAPathInside))?
             }
         };
+        Pattern::typed(typed, path)
+    }
+
+    /// As [`Self::locate`], in the letter case that the disk has. Not for a path on a record, whose file may have been renamed.
+    pub fn locate_on_disk(&self, typed: &str) -> Result<Pattern, Problem> {
+        let spellings = Spellings::default();
+        let path = self.locate(typed)?.path().segments().fold(RepoPath::default(), |dir, name| {
+            let real = spellings.of(&self.absolute(&dir), name.as_ref());
+            dir.join(real.as_ref().and_then(|it| it.to_str()).unwrap_or(name))
+        });
         Pattern::typed(typed, path)
     }
 

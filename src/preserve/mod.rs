@@ -22,6 +22,6 @@ pub use relatives::{Relation, feature_words, relatives};
 pub use release::{release, schema_of};
 pub use restore::restore;
 pub use resume::resume;
-pub use select::{select, typed_asset, typed_assets};
+pub use select::{asset_on_disk, select, typed_assets};
 pub use suspend::{Suspended, Suspension, suspend};
 pub use take_back::{note_additions, take_back};

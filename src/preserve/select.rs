@@ -5,22 +5,31 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 
 use crate::contract::{Asset, Entry, Pattern, Problem, RepoPath, STATE_DIR};
+use crate::git::Repo;
 use crate::project::{Project, State, nearest_path};
 
 /// Reads assets relative to the current directory, without asking whether they exist.
 pub fn typed_assets(project: &Project, typed: &[String]) -> Result<Vec<Asset>> {
-    typed.iter().map(|text| typed_asset(project, text)).collect()
+    typed.iter().map(|text| read_asset(&project.repo, text, Repo::locate)).collect()
 }
 
-pub fn typed_asset(project: &Project, text: &str) -> Result<Asset> {
-    let repo = &project.repo;
+/// The same for an asset that is not taken from a record, so that any letter case which the disk takes will do.
+pub fn asset_on_disk(project: &Project, text: &str) -> Result<Asset> {
+    read_asset(&project.repo, text, Repo::locate_on_disk)
+}
+
+fn read_asset(
+    repo: &Repo,
+    text: &str,
+    locate: fn(&Repo, &str) -> Result<Pattern, Problem>,
+) -> Result<Asset> {
     // A file that really has `::` in its name is meant as a whole.
-    if let Some(whole) = repo.locate(text).ok().filter(|_| text.contains("::"))
+    if let Some(whole) = locate(repo, text).ok().filter(|_| text.contains("::"))
         && (repo.is_on_disk(whole.path()) || repo.exists(&repo.head_snapshot()?, whole.path())?)
     {
         return Ok(Asset::Path(whole));
     }
-    Ok(Asset::parse(text, |path| repo.locate(path))?)
+    Ok(Asset::parse(text, |path| locate(repo, path))?)
 }
 
 /// The asset as it is stored, and the files that hold it now.

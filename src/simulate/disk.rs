@@ -6,10 +6,10 @@ use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use super::budget::{Budget, MAX_BYTES};
-use super::spelling::Spellings;
 use super::unknown::{UNKNOWN, text_of};
 use super::{Content, Effect, GitAction};
 use crate::contract::can_be_a_file;
+use crate::store::Spellings;
 use crate::store::outside::{self, FileType, Metadata};
 
 const MAX_LINKS: usize = 40;

@@ -10,7 +10,6 @@ mod powershell;
 mod programs;
 mod reading;
 mod shell;
-mod spelling;
 #[cfg(test)]
 mod tests;
 mod unknown;

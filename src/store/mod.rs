@@ -10,10 +10,12 @@ pub mod outside;
 pub mod programs;
 mod read;
 mod runs;
+mod spelling;
 mod stat;
 mod yaml_limits;
 
 pub use contents::{Contents, JOURNAL_DIR};
+pub use spelling::Spellings;
 pub use stat::{Stamp, Stat};
 
 pub use edit::{rewrite, set_language};

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use crate::store::outside;
+use super::outside;
 
 #[derive(Default)]
 pub struct Spellings {
