@@ -72,6 +72,10 @@ fn native(
             }
         }
     }
+    // `for`, `switch` and `do` come here too.
+    for code in args.iter().filter_map(|(arg, _)| values::block(arg)) {
+        values::forget_those_in(shell, code);
+    }
     let text = input.map_or_else(|| UNKNOWN.into(), |lines| lines.join(NEWLINE) + NEWLINE);
     let run = |shell: &mut Shell| shell.with_input(&text, |shell| windows::exec(shell, name, args));
     let (status, output) = shell.capture(shell.is_heard(), run);

@@ -5,7 +5,7 @@ use std::path::Path;
 use tree_sitter::Node;
 
 use super::script::Script;
-use super::values::{Values, afford, boolean, emitted, hole, truth};
+use super::values::{Values, afford, boolean, emitted, forget_those_in, hole, truth};
 use super::{items, words};
 use crate::code::{children, operands};
 use crate::simulate::shell::{Shell, Status, path_text};
@@ -54,6 +54,13 @@ impl Script<'_> {
                 let name = self.of(*name).to_lowercase();
                 match owner.kind() {
                     "type_literal" => items::dot_net(shell, self.of(*owner), &name, &arguments)?,
+                    _ if ["add", "remove", "insert", "clear"]
+                        .iter()
+                        .any(|it| name.starts_with(it)) =>
+                    {
+                        forget_those_in(shell, self.of(*owner));
+                        return None;
+                    }
                     _ => {
                         let values = self.value(shell, *owner);
                         values

@@ -78,7 +78,10 @@ impl<'t> Script<'t> {
         }
         shell.nested(|shell| {
             let status = (!node.has_error()).then(|| self.understood(shell, node)).flatten();
-            status.unwrap_or_else(|| shell.foreign())
+            status.unwrap_or_else(|| {
+                values::forget_those_in(shell, self.of(node));
+                shell.foreign()
+            })
         })
     }
 

@@ -87,3 +87,11 @@ pub fn assign(shell: &mut Shell, name: &str, values: Values) {
         false => shell.set(&key(name), values),
     }
 }
+
+/// Code that is not followed may have changed any variable that it names.
+pub fn forget_those_in(shell: &mut Shell, code: &str) {
+    for after_mark in code.split('$').skip(1) {
+        let name = after_mark.split(|c: char| !c.is_alphanumeric() && c != '_').next();
+        shell.scope.variables.remove(name.unwrap_or_default().to_lowercase().as_str());
+    }
+}
