@@ -94,7 +94,7 @@ class Stage:
 
     def commit(self, subject: str) -> None:
         self.run("git", "add", "--all")
-        self.run("git", "commit", "--message", subject)
+        self.run("git", "commit", "--allow-empty", "--message", subject)
 
     def read(self, name: str) -> str:
         """The text of a file in the repository, or nothing if it is missing."""
