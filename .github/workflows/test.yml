@@ -21,5 +21,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
+      - name: Install the bash and GNU tools that the tests' scripts use
+        if: runner.os == 'macOS'
+        run: |
+          brew install bash coreutils findutils gnu-sed
+          for tools in coreutils findutils gnu-sed; do echo "$(brew --prefix "$tools")/libexec/gnubin"; done >>"$GITHUB_PATH"
       - run: rustup toolchain install 1.95 --profile minimal
       - run: cargo +1.95 test --locked --no-fail-fast

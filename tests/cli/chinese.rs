@@ -15,6 +15,7 @@ fn speaking_chinese() -> Repo {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "expects commands as sh quotes them")]
 fn findings_refusals_errors_and_status() {
     let refusal = r#"echo '{"tool_name": "Bash", "tool_input": {"command": "rm -r src/loyalty"}}' | handoff hook claude PreToolUse"#;
     assert_transcript(

@@ -37,6 +37,7 @@ fn play(repo: &Repo, page: &str, block: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "expects commands as sh quotes them")]
 fn every_example_does_what_it_shows() {
     let manual = fs::read_dir(project_file("docs")).unwrap().map(|file| file.unwrap().path());
     let mut played = 0;

@@ -17,6 +17,7 @@ fn two_writers_lose_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals or limits")]
 fn a_kill_at_any_moment_leaves_the_old_record_or_the_new() {
     let repo = Repo::paused();
     let started = Instant::now();
@@ -43,6 +44,7 @@ fn a_kill_at_any_moment_leaves_the_old_record_or_the_new() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals or limits")]
 fn a_full_disk_keeps_the_old_record() {
     let repo = Repo::new();
     repo.start(&format!("--context {}", "x".repeat(5_000)));

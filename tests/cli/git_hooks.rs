@@ -103,6 +103,7 @@ fn a_force_push_over_unseen_commits_is_not_passed_blind() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn someone_elses_hooks_still_run_and_come_back_exactly() {
     let repo = Repo::paused();
     repo.write(
@@ -144,6 +145,7 @@ fn core_hooks_path_is_honoured_unless_other_repositories_share_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn the_hook_works_from_a_bare_path_and_fails_loudly_without_the_binary() {
     let repo = guarded();
     let from_a_gui =
@@ -156,6 +158,7 @@ fn the_hook_works_from_a_bare_path_and_fails_loudly_without_the_binary() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn doctor_finds_each_dead_guard_and_its_fix_works() {
     for (kill, expected) in [
         ("rm .git/hooks/pre-push", "does not run handoff"),

@@ -32,6 +32,7 @@ fn outside(repo: &Repo) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn no_link_to_a_file_or_a_folder_is_followed_out() {
     let files = [
         ".handoff/config.toml",
@@ -83,6 +84,7 @@ fn no_link_to_a_file_or_a_folder_is_followed_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn records_behind_a_link_are_an_error_and_never_a_pass() {
     for dir in [".handoff", ".handoff/suspended"] {
         let repo = Repo::paused();
@@ -94,6 +96,7 @@ fn records_behind_a_link_are_an_error_and_never_a_pass() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn instructions_that_link_to_a_file_of_the_tree_are_written_there() {
     let repo = Repo::new();
     repo.write("docs/agents.md", "Be kind.\n");

@@ -76,7 +76,9 @@ pub fn bash(home: &Path, script: &str) -> Command {
     if cfg!(windows) {
         command.envs(NEEDED_BY_WINDOWS.iter().filter_map(|name| Some((name, env::var_os(name)?))));
         // A Windows command line would not carry every quote and backslash through.
-        command.env("USERPROFILE", home).env("SCRIPT", script).args(["-c", "eval \"$SCRIPT\""]);
+        let file = tempfile::NamedTempFile::new_in(home).unwrap().keep().unwrap().1;
+        fs::write(&file, script).unwrap();
+        command.env("USERPROFILE", home).arg(slashed(&file));
     } else {
         command.args(["-c", script]);
     }

@@ -37,3 +37,5 @@ mod symbols;
 mod task_end;
 mod team;
 mod unpinned;
+#[cfg(windows)]
+mod windows;

@@ -37,6 +37,7 @@ fn text_may_start_with_a_dash_but_a_forgotten_value_swallows_no_flag() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs names that Windows refuses")]
 fn the_fix_works_for_a_file_named_like_another_kind_of_asset() {
     for name in ["docs/a::b.md", "docs/a:::b.md", "table:x", "{a,b}.md", "~/x"] {
         let repo = Repo::new();

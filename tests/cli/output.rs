@@ -79,6 +79,7 @@ fn check_in_every_format() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "expects commands as sh quotes them")]
 fn check_in_every_mode() {
     assert_transcript(
         "check_modes",
@@ -100,6 +101,7 @@ fn check_in_every_mode() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "expects commands as sh quotes them")]
 fn each_rules_finding() {
     let repo = at_work();
     let changes = [
@@ -238,6 +240,7 @@ fn the_life_of_a_list() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "expects commands as sh quotes them")]
 fn the_life_of_a_task() {
     assert_transcript(
         "task",
@@ -279,6 +282,7 @@ fn setting_up_and_doctor() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "expects commands as sh quotes them")]
 fn typical_errors() {
     assert_transcript(
         "errors",
@@ -362,6 +366,7 @@ fn a_passing_git_hook_prints_at_most_one_line() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs names that Windows refuses")]
 fn users_text_stays_text_in_every_format() {
     let repo = Repo::new();
     let name = "src/a,b: $(touch pwned) 100%'.txt";
@@ -386,6 +391,7 @@ fn users_text_stays_text_in_every_format() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn colour_follows_the_terminal_and_no_color() {
     let repo = Repo::paused();
     repo.edit(POINTS);

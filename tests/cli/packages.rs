@@ -48,6 +48,7 @@ fn too_little_makes_a_draft_that_says_what_is_missing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn a_person_at_a_terminal_is_asked_for_what_is_missing() {
     let repo = Repo::new();
     let typist = format!("python3 '{}'", project_file("tests/cli/typist.py").display());

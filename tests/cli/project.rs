@@ -202,6 +202,7 @@ fn the_table_of_rules_is_the_engines() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn every_command_has_an_example_that_works() {
     let steps = "handoff step add form --goal Form && handoff step add tests --goal Tests";
     let notes = "handoff note add cents Cents";

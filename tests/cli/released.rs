@@ -53,7 +53,7 @@ fn thawed(scene: &str) -> Repo {
             fs::copy(file, &to).unwrap();
             // The frozen sessions know files by their size and this time.
             let time = UNIX_EPOCH + Duration::from_secs(1_700_000_000);
-            fs::File::open(to).unwrap().set_modified(time).unwrap();
+            fs::File::options().write(true).open(to).unwrap().set_modified(time).unwrap();
         }
     }
     repo.sh("git update-index -q --refresh");
@@ -94,6 +94,7 @@ fn assert_as_frozen(repo: &Repo, paths: &[&str]) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn lists_still_block_and_their_remedies_mend() {
     let repo = thawed("records");
     repo.passes("");
@@ -138,6 +139,7 @@ fn what_was_lowered_stays_lowered() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn records_can_be_edited_and_lose_nothing() {
     let repo = thawed("records");
     let shown = |id: &str| repo.json(&format!("handoff show {id} --format json"));
@@ -150,6 +152,7 @@ fn records_can_be_edited_and_lose_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn the_task_and_the_config_still_apply() {
     let repo = thawed("records");
     repo.edit("docs/guide.md");
@@ -228,8 +231,8 @@ fn saved_copies_restore_their_exact_bytes() {
 #[test]
 fn the_copy_made_while_git_was_read_only_is_kept_and_not_committed() {
     let files = shelved(&frozen("records/files"));
-    let is_it = |path: &&str| path.contains("/replaced-");
-    let copy = files.iter().filter_map(|(_, path)| path.to_str()).find(is_it).unwrap();
+    let is_it = |path: &String| path.contains("/replaced-");
+    let copy = &files.iter().map(|(_, path)| slashed(path)).find(is_it).unwrap();
     let name = copy.split('/').find(|name| name.starts_with("replaced-")).unwrap();
     with_old_copies(|repo| {
         repo.sh("handoff verify && git add -A");
@@ -241,6 +244,7 @@ fn the_copy_made_while_git_was_read_only_is_kept_and_not_committed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn a_run_goes_on_and_the_old_evidence_and_review_close_the_task() {
     let repo = thawed("records");
     repo.exits(1, "handoff done");
@@ -296,6 +300,7 @@ fn assert_guarded(repo: &Repo) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn git_hooks_still_block_and_run_the_owners_hook() {
     let repo = thawed("installed");
     repo.sh("handoff doctor");
@@ -465,6 +470,7 @@ fn missing(at: &str, old: &Value, new: &Value) -> Option<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn json_keeps_every_key_and_value() {
     let answers = shelved(&frozen("json"));
     assert!(answers.len() > 20);

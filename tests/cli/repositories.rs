@@ -180,6 +180,7 @@ fn lfs_content_is_pinned_by_its_pointer_and_restored_in_full() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn links_are_pinned_as_links_and_hide_no_move() {
     let repo = Repo::new();
     repo.sh("ln -s cart.ts src/link");
@@ -207,6 +208,7 @@ fn a_rename_that_only_changes_case_is_a_move() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs names that Windows refuses")]
 fn any_file_name_can_be_protected_and_restored() {
     let repo = Repo::new();
     // macOS refuses names that are not UTF-8.

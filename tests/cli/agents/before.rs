@@ -75,6 +75,7 @@ fn settings_may_change_but_not_so_that_a_hook_stops_running() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn the_file_decides_which_worktree_answers() {
     let repo = Repo::new();
     repo.sh("git worktree add -q -b early ../early");

@@ -18,6 +18,7 @@ fn sandboxed(repo: &Repo, command: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn records_are_written_and_the_next_hook_makes_their_copies() {
     let repo = Repo::new();
     repo.begin();
@@ -38,6 +39,7 @@ fn records_are_written_and_the_next_hook_makes_their_copies() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn restore_mends_an_edit_and_a_deletion() {
     let repo = Repo::paused();
     repo.edit(POINTS);

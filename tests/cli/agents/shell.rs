@@ -34,6 +34,7 @@ fn check(table: &str, is_harmful: bool) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn harmful_commands_are_denied() {
     check(include_str!("../../fixtures/shell/harmful.txt"), true);
 }

@@ -27,6 +27,7 @@ fn a_long_brief_is_cut_but_keeps_the_list() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn a_dead_guard_gets_a_line() {
     let repo = Repo::paused();
     repo.sh("handoff init");
@@ -50,6 +51,7 @@ fn uncommitted_work_is_copied_without_any_record() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn a_file_that_vanishes_under_git_does_not_cost_the_brief() {
     let repo = at_work();
     repo.edit(CART);

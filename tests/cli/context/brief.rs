@@ -109,6 +109,7 @@ fn a_broken_record_is_named_and_with_no_task_the_lists_remain() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn copy_goes_through_the_first_clipboard_program_that_works() {
     let repo = Repo::paused();
     repo.start("");

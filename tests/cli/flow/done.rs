@@ -121,6 +121,7 @@ fn only_the_owner_releases_a_resumed_list() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "expects commands as sh quotes them")]
 fn items_that_were_left_open_are_named() {
     let repo = Repo::new();
     repo.start("--next 'Write the address form' --next Payment --blocked 'API key'");

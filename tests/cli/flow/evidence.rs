@@ -8,6 +8,7 @@ fn is_fresh(repo: &Repo) -> bool {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn any_edit_makes_a_result_stale_until_it_is_undone() {
     let repo = started("");
     assert!(!is_fresh(&repo));
@@ -37,6 +38,7 @@ fn commits_records_and_ignored_files_leave_a_result_fresh() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn every_command_runs_from_the_root_and_a_failure_exits_1() {
     let repo = started("--verify 'echo broken; exit 3' --verify 'test -f package.json'");
     let said = repo.exits(1, "cd src && handoff verify");
@@ -76,6 +78,7 @@ fn a_drafts_commands_are_never_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn long_output_is_cut_to_its_head_and_tail_and_kept_whole_on_disk() {
     for (command, is_cut) in
         [("seq 1900", false), ("seq 50000", true), ("yes 字 | head -90000 | tr -d \"\\n\"", true)]

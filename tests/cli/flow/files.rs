@@ -44,6 +44,7 @@ fn a_later_releases_file_asks_for_an_upgrade() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn another_clone_goes_on_from_the_committed_checkpoints() {
     let repo = planned(&["a", "b --needs a"]);
     repo.exits(1, "handoff run --attempts 1 --with 'echo 1 > tests/a; [ $HANDOFF_STEP = a ]'");

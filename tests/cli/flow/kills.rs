@@ -8,6 +8,7 @@ const STUBBORN: &str = "(trap \"\" TERM INT; exec sleep 600) & echo $! > ~/pid; 
 const IS_GONE: &str = "! ps -o stat= -p $(cat ~/pid) | grep -qv Z";
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals or limits")]
 fn a_timeout_ends_the_whole_group_even_if_it_is_stopped() {
     for command in [STUBBORN, "echo $$ > ~/pid; kill -TTIN 0; sleep 600"] {
         let repo = started(&format!("--verify '{command}'"));
@@ -17,6 +18,7 @@ fn a_timeout_ends_the_whole_group_even_if_it_is_stopped() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals or limits")]
 fn a_signal_ends_the_whole_group_and_records_no_result() {
     let repo = started(&format!("--verify '{STUBBORN}'"));
     for signal in ["INT", "TERM", "KILL"] {
@@ -50,6 +52,7 @@ fn lay_fuse(repo: &Repo) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals or limits")]
 fn killed_at_any_point_the_runner_loses_nothing_and_repeats_nothing() {
     let repo = planned(&["a", "send --needs a --run 'echo send >> ~/calls'", "b --needs send"]);
     lay_fuse(&repo);

@@ -23,6 +23,7 @@ fn the_packet_holds_the_change_and_none_of_the_workers_account() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn a_rejection_enters_the_brief_and_an_approval_covers_one_content() {
     let repo = started("--review");
     assert_has(&repo.exits(1, "handoff verify && handoff done"), &["none yet"]);

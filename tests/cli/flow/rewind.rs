@@ -4,6 +4,7 @@ use super::{calls, planned, states};
 use crate::harness::{CART, CART_TEST, assert_has, fixture};
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn only_what_follows_is_run_again() {
     let repo = planned(&["a", "b --needs a", "c --needs b", "aside --needs a"]);
     let run = "handoff run --with 'echo $HANDOFF_STEP | tee -a ~/calls >> tests/log'";

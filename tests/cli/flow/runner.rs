@@ -11,6 +11,7 @@ fn run(repo: &Repo, code: i32, flags: &str, script: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn outputs_travel_along_the_graph_and_chatter_does_not() {
     let repo = planned(&["a", "b --needs a", "c --needs b"]);
     let script = r#"echo chatter; [ $N != 1 ] || echo '{"rate": 5}' > $HANDOFF_OUTPUT"#;
@@ -24,6 +25,7 @@ fn outputs_travel_along_the_graph_and_chatter_does_not() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn a_failure_leads_to_a_repair_brief() {
     let repo = planned(&["a --verify 'cat tests/proof'"]);
     let script =
@@ -37,6 +39,7 @@ fn a_failure_leads_to_a_repair_brief() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn out_of_attempts_keeps_the_state_and_the_blame() {
     let repo = planned(&["a", "b --needs a"]);
     run(&repo, 1, "--attempts 2", "[ $N != 2 ] || echo // >> src/main.ts");
@@ -46,6 +49,7 @@ fn out_of_attempts_keeps_the_state_and_the_blame() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn a_crash_bad_output_or_a_timeout_fails_the_attempt() {
     let repo = planned(&["a"]);
     for (script, why) in [
@@ -60,6 +64,7 @@ fn a_crash_bad_output_or_a_timeout_fails_the_attempt() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn a_worker_is_not_the_owner_and_cannot_drop_its_checks_or_its_plan() {
     let repo = planned(&["a --verify false"]);
     let script = "handoff release loyalty --reason Mine; handoff step edit a --remove false; true";
@@ -70,6 +75,7 @@ fn a_worker_is_not_the_owner_and_cannot_drop_its_checks_or_its_plan() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn a_worker_may_plan_more_steps_and_widen_its_own() {
     let repo = planned(&["a --write tests/"]);
     let script = "[ $N = 1 ] || exit 0; echo // >> src/cart.ts
@@ -79,6 +85,7 @@ fn a_worker_may_plan_more_steps_and_widen_its_own() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn a_task_with_no_steps_runs_as_one_and_is_verified_though_the_worker_commits() {
     let repo = started("--verify 'grep -q fixed src/cart.ts'");
     run(&repo, 0, "", "[ $N = 1 ] || { echo // fixed >> src/cart.ts; git commit -qam Fix; }");
@@ -88,6 +95,7 @@ fn a_task_with_no_steps_runs_as_one_and_is_verified_though_the_worker_commits() 
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn a_plain_command_is_repeated_only_when_asked() {
     let repo = planned(&["send --run 'echo send >> ~/calls; false'"]);
     for _ in 0..2 {
@@ -109,6 +117,7 @@ fn a_shallow_clone_still_gives_a_repair_brief() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its evidence or worker is written for sh")]
 fn one_run_at_a_time() {
     let repo = planned(&["a"]);
     let worker = "touch ~/up; until [ -e ~/go ]; do sleep 0.05; done";
@@ -124,6 +133,7 @@ fn one_run_at_a_time() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn a_client_gets_no_wider_permission_than_the_user_gives() {
     let repo = planned(&["a"]);
     assert_has(&repo.exits(2, "handoff run"), &["--agent"]);

@@ -52,6 +52,7 @@ fn an_mcp_tool_and_a_call_that_never_ends_have_their_copies() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a name that is not UTF-8")]
 fn modes_links_and_odd_names_come_back() {
     let repo = Repo::new();
     let chat = repo.chat("one");

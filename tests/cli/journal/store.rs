@@ -18,6 +18,7 @@ fn age(repo: &Repo) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn nothing_is_in_git_and_only_its_user_can_read_it() {
     let repo = Repo::new();
     repo.write(".env", "KEY=one\n");
@@ -105,6 +106,7 @@ fn the_owner_can_erase_one_file_or_everything_but_a_live_pin() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs signals or limits")]
 fn a_kill_or_a_full_disk_loses_no_earlier_entry_and_blocks_nothing() {
     let repo = Repo::new();
     let chat = repo.chat("one");

@@ -58,6 +58,7 @@ fn after_compaction_a_session_gets_its_own_requests() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn after_switch_the_first_session_is_not_briefed_again_and_the_next_is() {
     let repo = Repo::paused();
     repo.start("");

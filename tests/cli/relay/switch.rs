@@ -13,6 +13,7 @@ impl Repo {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn each_client_starts_at_the_root_with_the_brief_as_one_argument() {
     let repo = Repo::new();
     repo.asked("first", "Keep $(touch run) and `id` as \"text\"");
@@ -45,6 +46,7 @@ fn a_dry_run_starts_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn a_client_with_no_command_line_gets_it_by_the_clipboard() {
     let repo = Repo::new();
     repo.cut_off();
@@ -54,6 +56,7 @@ fn a_client_with_no_command_line_gets_it_by_the_clipboard() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn what_is_missing_is_named() {
     let repo = Repo::new();
     assert_has(&repo.exits(2, "handoff switch codex"), &["no session and no task"]);
@@ -85,6 +88,7 @@ fn a_task_written_after_the_session_takes_its_place() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix terminal")]
 fn at_a_terminal_the_installed_clients_are_offered() {
     let repo = Repo::new();
     repo.cut_off();

@@ -3,6 +3,7 @@
 use crate::harness::*;
 
 #[test]
+#[cfg_attr(windows, ignore = "runs an sh script as a program")]
 fn an_older_git_is_refused_in_one_line() {
     let repo = Repo::paused();
     let real = repo.sh("command -v git");
