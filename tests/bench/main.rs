@@ -30,6 +30,7 @@ fn main() {
     let groups = [
         ("sizes", sizes as fn(&Path)),
         ("hooks", hooks::by_size),
+        ("line", hooks::through_the_line),
         ("journal", hooks::by_weight_and_age),
         ("team", hooks::in_a_team),
         ("history", history),

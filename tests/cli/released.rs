@@ -300,7 +300,7 @@ fn assert_guarded(repo: &Repo) {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "runs an sh script as a program")]
+#[cfg_attr(windows, ignore = "release 1's lines for agents do not run in PowerShell")]
 fn git_hooks_still_block_and_run_the_owners_hook() {
     let repo = thawed("installed");
     repo.sh("handoff doctor");

@@ -99,6 +99,7 @@ fn preserved_deleted() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn preserved_modified() {
     fires(
         &paused,

@@ -9,7 +9,7 @@ use crate::harness::*;
 fn evidence_keeps_its_double_quotes() {
     let repo = Repo::new();
     repo.start(r#"--verify 'git -c "a.b=x  y" config a.b' --verify 'exit 3'"#);
-    assert_has(&repo.exits(1, "handoff verify"), &["\nx  y", "exit 3: exit 3"]);
+    assert_has(&repo.exits(1, "handoff verify"), &["x  y\n✓", "exit 3: exit 3"]);
 }
 
 #[test]

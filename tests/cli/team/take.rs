@@ -98,6 +98,7 @@ fn a_resume_in_the_chat_binds_that_session() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "expects commands as sh quotes them")]
 fn a_person_can_make_one_commit_without_scope_and_an_agent_cannot() {
     let repo = at_work();
     repo.sh("handoff install git && git switch -qc work && handoff take checkout && git commit -qam Take && echo typo >> README.md");
