@@ -175,7 +175,10 @@ fn another_letter_case_names_the_same_file_only_where_the_disk_says_so() {
     assert_eq!(repo.before_shell("rm SRC/Loyalty/Points.ts").contains(POINTS), is_the_same);
     let write = json!({ "file_path": repo.root.join("SRC/Loyalty/Points.ts"), "content": "" });
     assert_eq!(repo.before("Write", write).contains(POINTS), is_the_same);
-    assert_eq!(repo.sh("handoff show SRC/Loyalty/Points.ts").contains("read-only"), is_the_same);
+    assert_eq!(
+        repo.run("handoff show SRC/Loyalty/Points.ts").stdout.contains("read-only"),
+        is_the_same
+    );
 }
 
 #[test]
