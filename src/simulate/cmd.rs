@@ -2,9 +2,9 @@
 
 use super::disk::Kind;
 use super::programs::fill;
-use super::shell::{Gate, Shell, Status, expand_glob_in_any_case, path_text};
+use super::shell::{Gate, Shell, Status, expand_glob_in_any_case, leaf, path_text};
 use super::unknown::UNKNOWN;
-use super::windows::{self, leaf, posix, program_name, slashed};
+use super::windows::{self, posix, program_name, slashed};
 
 const OPERATORS: [&str; 13] =
     ["2>&1", "2>>", "2>", "1>", ">>", ">", "&&", "||", "&", "|", "\n", "(", ")"];

@@ -1,15 +1,10 @@
 //! What PowerShell and cmd have in common: how they name files and start programs.
 
-use super::disk::Kind;
-use super::shell::{Shell, Status, Visit, Walk, expand_glob, path_text};
+use super::shell::{Shell, Status, Visit, Walk, expand_glob, leaf, path_text};
 use crate::contract::native_path;
 
 pub fn slashed(typed: &str) -> String {
     path_text(&native_path(typed)).replace('\\', "/")
-}
-
-pub fn leaf(name: &str) -> &str {
-    name.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
 }
 
 /// `name` and what is in it, down to a depth. Git hides its own folder.
@@ -68,5 +63,5 @@ fn is_path(shell: &Shell, arg: &str) -> bool {
     let folder =
         arg.split_once('\\').filter(|(first, _)| !first.is_empty() && !first.ends_with('/'));
     let path = folder.and_then(|(first, _)| shell.follow(&format!("{first}/")));
-    path.is_some_and(|path| shell.disk.kind(&path) == Some(Kind::Directory))
+    path.is_some_and(|path| shell.disk.is_directory(&path))
 }

@@ -6,8 +6,8 @@ use super::script::Script;
 use super::values::{NEWLINE, Values, block, emit, emitted, truth};
 use crate::simulate::disk::Kind;
 use crate::simulate::programs;
-use crate::simulate::shell::{Shell, Status, path_text};
-use crate::simulate::windows::{self, leaf, posix};
+use crate::simulate::shell::{Shell, Status, leaf, path_text};
+use crate::simulate::windows::{self, posix};
 
 fn each(
     shell: &mut Shell,

@@ -3,9 +3,11 @@
 use super::parameters::Call;
 use super::values::{Values, boolean, emit};
 use crate::simulate::disk::Kind;
-use crate::simulate::shell::{Shell, Status, Visit, Wildcard, expand_glob_in_any_case, path_text};
+use crate::simulate::shell::{
+    Shell, Status, Visit, Wildcard, expand_glob_in_any_case, leaf, path_text,
+};
 use crate::simulate::unknown::UNKNOWN;
-use crate::simulate::windows::{self, leaf};
+use crate::simulate::windows;
 
 /// A path with `/`, and from the home folder. One of another provider, such as `Env:PATH`, cannot be told.
 pub fn file_name(shell: &Shell, typed: &str) -> String {
@@ -90,16 +92,12 @@ pub fn children(shell: &mut Shell, call: &Call) -> Option<Status> {
         }
         _ => named(shell, call).unwrap_or_else(|| vec![".".into()]),
     };
+    // A folder that a wildcard matches is listed itself, and not what it holds.
+    let deepest = if typed.is_some() && deepest == 1 { 0 } else { deepest };
     for start in starts {
-        let visits = windows::below(
-            shell,
-            &start,
-            if typed.is_some() && deepest == 1 { 0 } else { deepest },
-        )?;
-        let is_alone = visits.len() == 1 && (typed.is_some() && deepest == 1);
-        for Visit { shown, path, kind, depth } in visits {
+        for Visit { shown, path, kind, depth } in windows::below(shell, &start, deepest)? {
             let is_directory = kind == Kind::Directory;
-            let is_listed = (depth > 0 || !is_directory || is_alone)
+            let is_listed = (depth > 0 || !is_directory || deepest == 0)
                 && !call.is_on(if is_directory { "File" } else { "Directory" });
             let whole = path_text(&path);
             if is_listed && filters.let_through(leaf(&whole)) {

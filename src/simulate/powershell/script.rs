@@ -14,14 +14,8 @@ use crate::simulate::shell::{Gate, Jump, Shell, Status};
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_powershell::LANGUAGE.into(), &[]);
 const PARSE_COST: usize = 8_000;
 /// Nodes that only hold statements.
-const LISTS: [&str; 6] = [
-    "program",
-    "statement_list",
-    "statement_block",
-    "finally_clause",
-    "while_condition",
-    "else_clause",
-];
+const LISTS: [&str; 5] =
+    ["program", "statement_list", "statement_block", "finally_clause", "while_condition"];
 
 pub fn eval(shell: &mut Shell, text: &str) -> Status {
     match Script::parse(shell, text) {

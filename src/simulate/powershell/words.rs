@@ -3,7 +3,7 @@
 use super::pieces::{Piece, Typed, first_in_quotes, pieces};
 use super::script::eval;
 use super::values::{self, Values, afford, emitted, hole};
-use crate::simulate::shell::Shell;
+use crate::simulate::shell::{Shell, WORD_COST};
 
 pub enum Argument {
     /// `-Name`, or `-Name:value`. `typed` is what a native program gets.
@@ -32,7 +32,7 @@ pub struct Words {
 
 pub fn words(shell: &mut Shell, text: &str) -> Option<Words> {
     let all = pieces(text)?;
-    shell.fuel.spend(all.len() * 300)?;
+    shell.fuel.spend(all.len() * WORD_COST)?;
     let (mut rest, mut words) = (all.as_slice(), Words::default());
     loop {
         skip_blanks(&mut rest);

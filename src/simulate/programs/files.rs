@@ -6,7 +6,7 @@ use super::options::Options;
 use super::print::concatenated;
 use crate::simulate::budget::MAX_BYTES;
 use crate::simulate::disk::{Kind, Node};
-use crate::simulate::shell::{Shell, Status, expand_glob};
+use crate::simulate::shell::{Shell, Status, expand_glob, leaf};
 use crate::simulate::unknown::{UNKNOWN, content_of};
 use crate::simulate::{Content, patch};
 
@@ -55,7 +55,7 @@ pub fn rm(shell: &mut Shell, args: &[String]) -> Status {
         if forced && shell.disk.kind(&shell.locate(name)?).is_none() {
             return Some(Status::Success);
         }
-        let is_dots = matches!(name.trim_end_matches('/').rsplit('/').next(), Some("." | ".."));
+        let is_dots = matches!(leaf(name), "." | "..");
         remove_if(shell, name, |shell, path| {
             !is_dots
                 && (path.parent().is_some() || root_too)

@@ -23,7 +23,7 @@ pub use escapes::unescape;
 pub use lexer::{Token, tokens};
 pub use status::Status;
 pub use syntax::Gate;
-pub use walk::{Visit, Walk};
+pub use walk::{Visit, Walk, leaf};
 pub use wildcard::{
     Wildcard, expand as expand_glob, expand_in_any_case as expand_glob_in_any_case,
 };
@@ -36,7 +36,7 @@ use crate::contract::native_path;
 /// Fuel is counted in bytes of text handled. The other costs are in proportion to that.
 const FUEL: usize = 64 << 20;
 const COMMAND_COST: usize = 2_000;
-const WORD_COST: usize = 300;
+pub const WORD_COST: usize = 300;
 
 pub fn path_text(path: &Path) -> String {
     text_of(path.as_os_str().as_encoded_bytes()).replace(std::path::MAIN_SEPARATOR, "/")

@@ -21,8 +21,13 @@ pub struct Visit {
 
 impl Visit {
     pub fn name(&self) -> &str {
-        self.shown.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+        leaf(&self.shown)
     }
+}
+
+/// The last segment of a name as it is typed, which may be `.` or `..`.
+pub fn leaf(name: &str) -> &str {
+    name.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
 }
 
 /// Yields the start, and the entries of each directory that the caller enters.

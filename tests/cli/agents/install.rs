@@ -1,7 +1,8 @@
 //! `install`, `uninstall`, `init` and `doctor` for each client.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::verbs::Agent;
 use crate::harness::{Repo, assert_has, assert_lacks};
 
 /// Each client, its hook file, a sign that it is in use, and what the person is told.
@@ -105,4 +106,15 @@ fn doctor_sees_hooks_that_are_switched_off() {
         r#""hooksConfig": {"enabled": false}, "context""#,
     );
     assert_has(&repo.exits(1, "handoff doctor"), &["disableAllHooks", "hooksConfig.enabled"]);
+}
+
+#[test]
+fn an_installed_command_denies_and_passes_where_the_binary_is_missing() {
+    let repo = Repo::paused();
+    repo.sh("handoff install gemini");
+    let settings: Value = repo.json("cat .gemini/settings.json");
+    let command = settings["hooks"]["BeforeTool"][0]["hooks"][0]["command"].as_str().unwrap();
+    let call = json!({ "tool_name": "run_shell_command", "tool_input": { "command": "rm -r db" } });
+    assert_has(&repo.hook(command, &call), &["deny"]);
+    assert_eq!(repo.hook(&format!("PATH=/nowhere; {command}"), &call), "");
 }
