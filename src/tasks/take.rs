@@ -75,7 +75,7 @@ pub(super) fn forget_takers(writer: &Writer, id: &Id) {
     }
 }
 
-/// The journal is how the clone's other branches learn who has taken the task.
+/// This is how the clone's other branches learn who has taken the task.
 fn note_taker(writer: &Writer, id: &Id, branch: Option<&str>) {
     let noted = Journal::write(&writer.project.repo, |journal| journal.note_taken(id, branch));
     writer.or_warn(Problem::TakingNotNoted, noted);

@@ -22,7 +22,7 @@ impl Tracker<'_> {
             if !project.branch_context().is_called(branch) {
                 return Ok(());
             }
-            // The command notes this too, but a sandbox may have kept it out of the journal.
+            // The command notes this too, but a sandbox may have kept it out of the git folder.
             self.write(|journal| journal.note_taken(id, project.branch()));
         }
         self.session.task = Some(id.clone());

@@ -12,7 +12,6 @@ use super::old_folder::{ALIASES, CONTENT, Logged, OldFolder};
 use crate::journal::listings::{Files, SAVED};
 use crate::journal::memos::{RECENT, WORKTREES};
 use crate::journal::records::RECORDS;
-use crate::journal::taken::TAKEN;
 use crate::journal::{Change, Event, FileState, Journal, Link, NewEntry, Version, Worktree, memos};
 use crate::model::json::ChangeKind;
 use crate::model::text::slashed;
@@ -161,7 +160,7 @@ impl Journal<'_> {
     fn import_file(&self, old: &OldFolder, file: &Path, at: Moment) -> Result<()> {
         let name = slashed(file);
         let key = match name.split('/').collect::<Vec<_>>()[..] {
-            [TAKEN] | [RECORDS, ..] => name.clone(),
+            [RECORDS, ..] => name.clone(),
             ["snapshots", task, tree] => {
                 let Ok(task) = task.parse() else { return Ok(()) };
                 let Ok(tree) = tree.parse() else { return Ok(()) };

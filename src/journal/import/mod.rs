@@ -11,6 +11,7 @@ pub use old_folder::OLD_FOLDER;
 use old_folder::OldFolder;
 use serde::{Deserialize, Serialize};
 
+use super::taken::{Takers, taken};
 use super::{Journal, memos};
 use crate::model::{Entry, Moment, RepoPath};
 use crate::repo::git::Repo;
@@ -59,6 +60,11 @@ pub fn import_if_due(repo: &Repo) {
     }
 }
 
+/// Format 1 kept these in the same form, so they are read in place until the old folder goes.
+pub(super) fn takers_in_old_folder(repo: &Repo) -> Option<Takers> {
+    OldFolder::of(repo)?.json("taken".as_ref())
+}
+
 impl Journal<'_> {
     fn import(&self, old: Option<&OldFolder>) -> Result<()> {
         let earlier = memos::load::<Imported>(self.repo, KEY);
@@ -84,11 +90,18 @@ impl Journal<'_> {
             return Ok(());
         }
         // The git folder may be read-only. Then the next expiry tries again.
-        let _ = OldFolder::remove(self.repo);
+        let _ = self.remove_old_folder();
         if imported.has_refs && self.remove_refs(|_| true).is_ok() {
             imported.has_refs = false;
         }
         self.save(KEY, &imported)
+    }
+
+    fn remove_old_folder(&self) -> Result<()> {
+        if takers_in_old_folder(self.repo).is_some() {
+            self.save_takers(&taken(self.repo))?;
+        }
+        OldFolder::remove(self.repo)
     }
 
     pub(super) fn forget_in_old_stores(

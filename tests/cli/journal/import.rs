@@ -115,6 +115,19 @@ fn the_old_folder_stays_until_its_entries_have_expired() {
 }
 
 #[test]
+fn a_task_that_a_branch_had_taken_stays_with_it_after_the_old_folder_goes() {
+    let repo = thawed();
+    repo.sh("git branch work");
+    repo.write(&format!("{OLD}/taken"), r#"{"form":["work"]}"#);
+    assert_has(&repo.sh("handoff status"), &["form (active, on work)"]);
+    forty_days_pass(&repo);
+    repo.age_journal(10);
+    repo.sh("handoff prune");
+    assert!(!repo.exists(OLD));
+    assert_has(&repo.sh("handoff status"), &["form (active, on work)"]);
+}
+
+#[test]
 fn forgetting_erases_from_both_and_spares_the_rest() {
     let repo = thawed();
     assert!(repo.run(&format!("grep -rq the-old-secret {OLD}")).code == 0);

@@ -37,6 +37,15 @@ fn packed_refs_do_not_undo_a_taking() {
 }
 
 #[test]
+fn a_taking_outlasts_the_home_folder() {
+    let repo = at_work();
+    repo.sh("git switch -qc work && handoff take checkout && git commit -qam Take && git switch -q main");
+    repo.sh(&format!("rm -r '{}'", repo.journals()));
+    repo.edit("README.md");
+    repo.passes("");
+}
+
+#[test]
 fn a_task_that_was_never_committed_moves_to_the_worktree_that_takes_it() {
     let repo = Repo::new();
     repo.sh(&format!("handoff new checkout --goal Go --source {CART} --verify true && git worktree add -q -b work ../work"));
