@@ -11,6 +11,8 @@ use crate::model::{Problem, Within};
 
 /// Major and minor.
 const OLDEST_VERSION: [u32; 2] = [2, 34];
+/// Git's exit code for a command line that it does not understand.
+const UNKNOWN_USAGE: i32 = 129;
 
 /// A git command that has not been started.
 pub(super) struct Git(Command);
@@ -80,6 +82,9 @@ impl Git {
     /// For a question that git answers with "no" by failing.
     pub fn ask(self) -> Result<Option<String>> {
         let output = self.output()?;
+        if output.status.code() == Some(UNKNOWN_USAGE) {
+            bail!(failed(&output));
+        }
         if !output.status.success() {
             return Ok(None);
         }
@@ -134,9 +139,10 @@ pub(super) fn nul_terminated(items: impl IntoIterator<Item = impl AsRef<[u8]>>) 
 
 /// Fails if git is too old. One that cannot be run, or gives no version, fails later where it is first needed.
 pub fn require_version() -> Result<(), Problem> {
-    let Ok(Some(output)) = Git::at(Path::new(".")).arg("version").ask() else { return Ok(()) };
+    let Ok(output) = Git::at(Path::new(".")).arg("version").output() else { return Ok(()) };
+    let output = String::from_utf8_lossy(&output.stdout);
     // As in `git version 2.43.0`.
-    let version = output.split(' ').nth(2).unwrap_or_default();
+    let version = output.split_whitespace().nth(2).unwrap_or_default();
     let mut numbers = version.split('.').map(str::parse::<u32>);
     if let Some(Ok(major)) = numbers.next()
         && let Some(Ok(minor)) = numbers.next()

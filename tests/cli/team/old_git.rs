@@ -8,7 +8,7 @@ fn an_older_git_is_refused_in_one_line() {
     let repo = Repo::paused();
     // `check` and the hooks ask for the version only once a command has failed.
     repo.write("../bin/git", "#!/bin/sh\n[ $1 = version ] || exit 129\necho git version 2.30.2\n");
-    for command in ["status", "check", "hook git pre-commit"] {
+    for command in ["status", "check", "check --base HEAD"] {
         let said = repo.exits(2, &format!("chmod +x ../bin/git && handoff {command}"));
         assert_eq!(said, "error: git 2.30.2 is too old: handoff needs 2.34 or later\n");
     }
