@@ -33,6 +33,7 @@ mod released;
 mod repositories;
 mod rules;
 mod secrets;
+mod staged;
 mod symbols;
 mod task_end;
 mod team;

@@ -9,7 +9,7 @@ use crate::guard::check::{Judgement, Occasion, Options, TaskChoice, judge};
 use crate::model::{BranchContext, Id, Problem, Within};
 use crate::records::{Project, Sides};
 use crate::repo::disk::outside;
-use crate::repo::git::{StagedQuery, StatusQuery};
+use crate::repo::git::StatusQuery;
 use crate::report::{self, Report};
 
 /// Judge a change against the read-only lists and the task's scope
@@ -63,11 +63,14 @@ enum Format {
     Sarif,
 }
 
-/// The change to judge. Git starts on it before the project is opened, so that the two overlap.
+/// The change to judge.
 enum Change {
-    Staged(StagedQuery),
+    Staged,
+    /// Git starts on it before the project is opened, so that the two overlap.
     WorkingTree(StatusQuery),
-    Range { base: String },
+    Range {
+        base: String,
+    },
     FromCi,
 }
 
@@ -76,7 +79,7 @@ impl Args {
         let change = match self.base.as_deref() {
             Some("auto") => Change::FromCi,
             Some(base) => Change::Range { base: base.to_owned() },
-            None if self.staged => Change::Staged(StagedQuery::start(&console.dir)?),
+            None if self.staged => Change::Staged,
             None => Change::WorkingTree(StatusQuery::start(&console.dir)?),
         };
         let mut project = console.project()?;
@@ -99,7 +102,7 @@ impl Args {
     /// In CI, the event also fills in `--branch` and `--no-scope`.
     fn sides_of(&mut self, change: Change, project: &Project) -> Result<Sides> {
         match change {
-            Change::Staged(query) => project.compare().staged(query),
+            Change::Staged => project.compare().staged(),
             Change::WorkingTree(query) => {
                 project.compare().working_tree_from(project.repo.worktree().status_from(query)?)
             }

@@ -13,7 +13,6 @@ use crate::model::setup::{NO_SCOPE_SETTING, PROBE};
 use crate::model::{ObjectId, Problem, yaml};
 use crate::records::Project;
 use crate::repo::disk;
-use crate::repo::git::StagedQuery;
 use crate::report::Report;
 
 /// `arguments` are those that git gave the hook.
@@ -31,7 +30,6 @@ pub(super) fn run(console: &Console, hook: Option<&str>, arguments: &[OsString])
 }
 
 fn pre_commit(console: &Console) -> Result<Exit> {
-    let query = StagedQuery::start(&console.dir)?;
     let project = &console.project()?.without_finished();
     let is_by_a_person = console.owner().is_ok();
     let options = if is_by_a_person && is_scope_off() {
@@ -39,7 +37,7 @@ fn pre_commit(console: &Console) -> Result<Exit> {
     } else {
         Options { is_by_a_person, ..Options::here(project, Occasion::Commit) }
     };
-    let sides = project.compare().staged(query)?;
+    let sides = project.compare().staged()?;
     let judgement = judge(project, &sides, &options)?;
     Ok(report(console, project, &judgement))
 }

@@ -8,7 +8,7 @@ use super::sides::{Comparison, Intermediate, Sides};
 use crate::model::text::shell_words;
 use crate::model::{Entry, ObjectId, Problem, RepoPath, TaskState};
 use crate::records::{Project, Records, State};
-use crate::repo::git::{HistoryQuery, Snapshot, StagedQuery, Status};
+use crate::repo::git::{HistoryQuery, Snapshot, Status};
 
 pub struct Compare<'p> {
     pub(in crate::records) project: &'p Project,
@@ -72,20 +72,12 @@ impl Compare<'_> {
     }
 
     /// HEAD against the index.
-    pub fn staged(&self, query: StagedQuery) -> Result<Sides> {
+    pub fn staged(&self) -> Result<Sides> {
         let project = self.project;
-        // All this is done while git is still reading the index.
+        let after = project.state(None, project.repo.index().staged()?)?;
         let before = project.head()?;
         let incoming = self.incoming()?;
         let disk = project.reader().with_disk_records(before.snapshot.clone())?;
-        for path in before.records.live_lists().flat_map(|list| list.pins.keys()) {
-            // This loads the trees that the rules will need.
-            project.repo.snapshots().entry(&before.snapshot, path)?;
-        }
-        // This opens the journal, to see which tasks the branch has taken.
-        project.branch_context();
-
-        let after = project.state(None, project.repo.index().staged(query)?)?;
         Ok(Sides { incoming, ..Sides::new(before, after, Comparison::Staged { disk }) })
     }
 

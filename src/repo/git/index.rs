@@ -1,35 +1,16 @@
 //! Reads and writes git's index.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::process::{Git, Running, not_understood, nul_separated, nul_terminated};
+use super::process::{nul_separated, nul_terminated};
 use super::temporary_index::{Blobs, TemporaryIndex};
-use super::{Repo, Snapshot};
-use crate::model::{Entry, Problem, RepoPath};
+use super::{Repo, Snapshot, staged};
+use crate::model::{Entry, RepoPath};
 
 /// With more, a command line gets too long, and listing everything is no slower.
 const MAX_PATH_ARGUMENTS: usize = 200;
-
-/// `git diff-index`, started before the repository is open so that the two run side by side.
-pub struct StagedQuery(Running);
-
-impl StagedQuery {
-    pub fn start(dir: &Path) -> Result<Self> {
-        Self::against(Git::at(dir), "HEAD")
-    }
-
-    fn against(git: Git, tree: &str) -> Result<Self> {
-        // Without -r, a change inside a sparse index's collapsed directory is reported as the directory.
-        let running = git
-            .args(["diff-index", "--cached", "--raw", "-r", "-z", "--no-renames"])
-            .args(["--ita-invisible-in-index", "--ignore-submodules=none", tree, "--"])
-            .start()?;
-        Ok(Self(running))
-    }
-}
 
 pub struct Index<'r> {
     pub(super) repo: &'r Repo,
@@ -37,29 +18,8 @@ pub struct Index<'r> {
 
 impl Index<'_> {
     /// What the next commit would hold. Honours `GIT_INDEX_FILE`, as `git commit -a` requires.
-    pub fn staged(&self, mut query: StagedQuery) -> Result<Snapshot> {
-        let mut snapshot = self.repo.head_snapshot()?;
-        if self.repo.head.is_none() {
-            // The query against HEAD has failed, since there is no commit yet.
-            let empty_tree = self.repo.snapshots().tree_id(&snapshot, None)?;
-            query = StagedQuery::against(self.repo.git(&[]), &empty_tree.to_string())?;
-        }
-        let output = query.0.finish()?;
-        let mut items = nul_separated(&output);
-        while let Some(header) = items.next()
-            && let Some(path) = items.next()
-        {
-            let path = RepoPath::from_git(path);
-            let fields: Vec<&[u8]> = header.split(|byte| *byte == b' ').collect();
-            match fields[..] {
-                [.., b"U"] => bail!(Problem::Conflict(path)),
-                [_old_mode, mode, _old_id, id, _status] => {
-                    snapshot.set(path, Entry::from_git(mode, id));
-                }
-                _ => bail!(not_understood(header)),
-            }
-        }
-        Ok(snapshot)
+    pub fn staged(&self) -> Result<Snapshot> {
+        staged::read(self.repo)
     }
 
     /// What `git add` would record for each file. Nothing is written.

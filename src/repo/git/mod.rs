@@ -1,7 +1,7 @@
-//! The only module that runs git or names git2. It returns owned data, and no type of git2's.
+//! The only module that runs git or names a git library. It returns owned data, and no type of theirs.
 //!
-//! `git` answers for refs, the index and the working tree, because it alone opens every kind of
-//! repository. git2 reads objects in process, opened on the object directory and nothing else.
+//! `git` alone opens every kind of repository, so it has the last word. What every hook needs is first tried
+//! in process: git2 finds the repository and reads objects, and gix-index reads what is staged.
 //!
 //! Start from [`Repo`]. It hands out a small view for each job, as in `repo.index().stage(..)`,
 //! and each view has a file of its own.
@@ -26,6 +26,7 @@ mod repo;
 mod search;
 mod snapshot;
 mod snapshots;
+mod staged;
 mod status;
 mod submodules;
 mod temporary_index;
@@ -39,7 +40,6 @@ pub use branches::Branches;
 pub use discovery::{common_git_dir, is_opted_out, is_submodule, project_root};
 pub use file_cache::{CachedFile, FileCache};
 pub use history::HistoryQuery;
-pub use index::StagedQuery;
 pub use merge::merged;
 pub use objects::{Content, MAX_CONTENT_BYTES};
 pub use patches::{Side, has_crlf, line_counts};

@@ -52,8 +52,12 @@ impl ObjectStore {
         })
     }
 
+    pub fn is_sha256(&self) -> bool {
+        self.format == ObjectFormat::Sha256
+    }
+
     pub fn hash_blob(&self, bytes: &[u8]) -> Result<ObjectId> {
-        let mut hasher = BlobHasher::new(self.format == ObjectFormat::Sha256, bytes.len() as u64);
+        let mut hasher = BlobHasher::new(self.is_sha256(), bytes.len() as u64);
         hasher.update(bytes);
         Ok(hasher.id().ok_or(Problem::OwnBug)?)
     }

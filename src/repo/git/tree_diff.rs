@@ -16,10 +16,10 @@ struct ChangedDir {
 }
 
 /// What two trees have under one name. Both sides are files, or both are directories.
-struct Pair<'a> {
-    name: &'a [u8],
-    before: Option<Node>,
-    after: Option<Node>,
+pub(super) struct Pair<'a> {
+    pub name: &'a [u8],
+    pub before: Option<Node>,
+    pub after: Option<Node>,
 }
 
 /// `dir` is where the two trees lie in the repository.
@@ -61,9 +61,9 @@ pub(super) fn diff_trees(
 }
 
 /// Takes the first name of two sorted lists, from both if both have it.
-fn next_pair<'a, I: Iterator<Item = Item<'a>>>(
-    items_before: &mut Peekable<I>,
-    items_after: &mut Peekable<I>,
+pub(super) fn next_pair<'a>(
+    items_before: &mut Peekable<impl Iterator<Item = Item<'a>>>,
+    items_after: &mut Peekable<impl Iterator<Item = Item<'a>>>,
 ) -> Option<Pair<'a>> {
     let order = match (items_before.peek(), items_after.peek()) {
         (Some(before), Some(after)) => before.key().git_order(after.key()),
