@@ -83,6 +83,10 @@ pub fn is_snapshot(path: &str) -> bool {
 }
 
 fn is_drizzle_schema(path: &str) -> bool {
+    // Every path of a repository may be asked about, and this rules out nearly all.
+    if !path.contains("schema") && !path.contains("tables") {
+        return false;
+    }
     matches!(extension(path), "ts" | "js" | "mts")
         && (matches!(stem(path).rsplit('.').next(), Some("schema" | "tables"))
             || path.contains("db/schema")

@@ -18,13 +18,13 @@ pub enum SchemaGap {
 pub fn schema_gap(project: &Project, name: &SchemaName, now: &State) -> Result<Option<SchemaGap>> {
     let search = project.repo.search();
     let word = name.column.as_ref().unwrap_or(&name.table);
-    let mut candidates = search.files_mentioning(std::slice::from_ref(word))?;
+    let mut candidates = search.files_mentioning(&now.snapshot, std::slice::from_ref(word))?;
     if candidates.iter().all(|file| file.is_under(STATE_DIR)) {
         return Ok(Some(SchemaGap::NeverMentioned(word.clone())));
     }
     // Django's migration for the table `shop_coupon` names only the model, `Coupon`.
     let model = name.table.rsplit('_').next().unwrap_or_default();
-    candidates.extend(search.files_mentioning(&[model.to_owned()])?);
+    candidates.extend(search.files_mentioning(&now.snapshot, &[model.to_owned()])?);
     let files = Files::new(&project.repo, &now.snapshot);
     let is_created = candidates.iter().any(|file| creates(&files, file, name));
     Ok(if is_created { None } else { Some(SchemaGap::NeverCreated) })

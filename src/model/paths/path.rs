@@ -113,7 +113,7 @@ impl RepoPath {
 
     /// Appends a relative path that is already in stored form.
     pub fn join(&self, below: &str) -> Self {
-        if self.is_root() { Self(below.to_owned()) } else { Self(format!("{}/{below}", self.0)) }
+        if self.is_root() { Self(below.to_owned()) } else { Self([&self.0, "/", below].concat()) }
     }
 
     /// The path itself, then each directory above it, the root last.

@@ -16,7 +16,7 @@ use super::patches::Patches;
 use super::process::Git;
 use super::reflog::Reflog;
 use super::refs::Refs;
-use super::search::Search;
+use super::search::{ReadAhead, Search};
 use super::snapshots::Snapshots;
 use super::submodules::{OpenSubmodules, Submodules};
 use super::tree::TreeCache;
@@ -47,6 +47,7 @@ pub struct Repo {
     pub(super) store: ObjectStore,
     pub(super) tree_cache: TreeCache,
     pub(super) open_submodules: RefCell<OpenSubmodules>,
+    pub(super) read_ahead: RefCell<Option<ReadAhead>>,
     pub(super) branches: OnceCell<Branches>,
     head_snapshot: OnceCell<Snapshot>,
 }
@@ -69,6 +70,7 @@ impl Repo {
             store: ObjectStore::open(&found.objects_dir, found.is_sha256)?,
             tree_cache: TreeCache::default(),
             open_submodules: RefCell::default(),
+            read_ahead: RefCell::default(),
             branches: OnceCell::new(),
             head_snapshot: OnceCell::new(),
         })

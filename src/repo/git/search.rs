@@ -2,16 +2,31 @@
 
 use std::path::Path;
 
+use aho_corasick::AhoCorasick;
 use anyhow::{Result, bail};
 
 use super::process::{Git, failed, nul_separated, nul_terminated};
 use super::quoting::unquoted;
-use super::{Repo, Snapshot};
+use super::{MAX_CONTENT_BYTES, Repo, Snapshot};
 use crate::model::RepoPath;
 use crate::model::text::add_new;
 
 /// How many uncommitted files are taken to match without being searched.
 const MAX_UNCOMMITTED: usize = 2_000;
+
+/// The files that held any of some words, when the working tree was as in `snapshot`.
+pub(super) struct ReadAhead {
+    snapshot: Snapshot,
+    words: AhoCorasick,
+    files: Vec<RepoPath>,
+}
+
+impl ReadAhead {
+    /// Whether every file that now holds one of `words` is among those found.
+    fn covers(&self, now: &Snapshot, words: &[String]) -> bool {
+        self.snapshot == *now && words.iter().all(|word| self.words.is_match(word))
+    }
+}
 
 pub struct Search<'r> {
     pub(super) repo: &'r Repo,
@@ -53,13 +68,33 @@ impl Search<'_> {
         Ok(removed)
     }
 
-    /// Text files, tracked or not, that hold any of `words` in any letter case.
-    pub fn files_mentioning(&self, words: &[String]) -> Result<Vec<RepoPath>> {
+    /// Text files on disk, tracked or not, that hold any of `words` in any letter case. `now` is the working tree.
+    pub fn files_mentioning(&self, now: &Snapshot, words: &[String]) -> Result<Vec<RepoPath>> {
         if words.is_empty() {
             return Ok(Vec::new());
         }
-        let grep = self.grep(words).args(["--untracked", "--ignore-case"]);
-        Ok(sorted_files(&run_grep(grep)?))
+        let read_ahead = self.repo.read_ahead.borrow();
+        let Some(earlier) = read_ahead.as_ref().filter(|earlier| earlier.covers(now, words)) else {
+            return self.grep_the_disk(words);
+        };
+        let wanted = in_any_case(words)?;
+        let mut files = earlier.files.clone();
+        files.retain(|path| {
+            match self.repo.disk.read(&path.to_path(), MAX_CONTENT_BYTES as usize) {
+                Ok(bytes) => bytes.is_some_and(|bytes| wanted.is_match(&bytes)),
+                // The caller says why such a file cannot be read.
+                Err(_) => true,
+            }
+        });
+        Ok(files)
+    }
+
+    /// A search reads every file. This makes one search do for all later ones whose words each hold one of these.
+    pub fn read_ahead(&self, now: &Snapshot, words: &[String]) -> Result<()> {
+        let files = self.grep_the_disk(words)?;
+        let found = ReadAhead { snapshot: now.clone(), words: in_any_case(words)?, files };
+        self.repo.read_ahead.replace(Some(found));
+        Ok(())
     }
 
     /// The files of `snapshot` that may hold one of these words. Its uncommitted files always may.
@@ -96,6 +131,11 @@ impl Search<'_> {
         names.map(RepoPath::from_git).collect()
     }
 
+    fn grep_the_disk(&self, words: &[String]) -> Result<Vec<RepoPath>> {
+        let grep = self.grep(words).args(["--untracked", "--ignore-case"]);
+        Ok(sorted_files(&run_grep(grep)?))
+    }
+
     fn git_as_typed_in(&self, dir: &Path) -> Git {
         self.repo.git(&["-C"]).arg(dir).with_pathspecs()
     }
@@ -107,6 +147,11 @@ impl Search<'_> {
             .args(["--files-with-matches", "-z", "-I", "--fixed-strings"])
             .args(words.iter().flat_map(|word| ["-e", word.as_ref()]))
     }
+}
+
+/// Like git, it ignores the case of ASCII letters alone.
+fn in_any_case(words: &[String]) -> Result<AhoCorasick> {
+    Ok(AhoCorasick::builder().ascii_case_insensitive(true).build(words)?)
 }
 
 fn run_grep(grep: Git) -> Result<Vec<u8>> {

@@ -111,7 +111,7 @@ impl Snapshots<'_> {
         path: &RepoPath,
     ) -> Result<BTreeMap<RepoPath, Entry>> {
         let subtree = tree::find_dir(self.repo, snapshot.tree, path)?;
-        let mut files = files_after(diff_trees(self.repo, None, subtree, path)?);
+        let mut files = BTreeMap::from_iter(tree::all_files(self.repo, subtree, path)?);
         if let Some(entry) = self.entry(snapshot, path)? {
             files.insert(path.clone(), entry);
         }
@@ -120,7 +120,7 @@ impl Snapshots<'_> {
     }
 
     pub fn diff(&self, before: &Snapshot, after: &Snapshot) -> Result<Changes> {
-        let mut changes = diff_trees(self.repo, before.tree, after.tree, &RepoPath::default())?;
+        let mut changes = diff_trees(self.repo, before.tree, after.tree)?;
         for path in before.overlay.keys().chain(after.overlay.keys()) {
             let delta =
                 Delta { before: self.entry(before, path)?, after: self.entry(after, path)? };
@@ -136,17 +136,14 @@ impl Snapshots<'_> {
         before: &Snapshot,
         after: &Snapshot,
     ) -> Result<BTreeMap<RepoPath, Entry>> {
-        Ok(files_after(self.diff(before, after)?))
+        let changes = self.diff(before, after)?.into_iter();
+        Ok(changes.filter_map(|(path, delta)| Some((path, delta.after?))).collect())
     }
 
     /// The id that the snapshot would have as a tree, leaving out one top-level directory.
     pub fn tree_id(&self, snapshot: &Snapshot, without: Option<&str>) -> Result<ObjectId> {
         tree_builder::hash_tree(self.repo, snapshot, without)
     }
-}
-
-fn files_after(changes: Changes) -> BTreeMap<RepoPath, Entry> {
-    changes.into_iter().filter_map(|(path, delta)| Some((path, delta.after?))).collect()
 }
 
 fn apply_overlay<'a>(

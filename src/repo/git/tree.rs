@@ -106,7 +106,7 @@ impl Tree {
     }
 
     /// In git's order.
-    pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = Item<'_>> {
         self.items.iter().map(|parsed| self.item(parsed))
     }
 
@@ -153,6 +153,27 @@ pub(super) fn read(repo: &Repo, id: Option<ObjectId>) -> Result<Rc<Tree>> {
     let tree = Rc::new(Tree::parse(raw, id.as_bytes().len()).ok_or(Problem::Corrupt(id))?);
     repo.tree_cache.insert(id, tree.clone());
     Ok(tree)
+}
+
+/// Every file in the tree, at any depth and in git's order. `dir` is where the tree lies in the repository.
+pub(super) fn all_files(
+    repo: &Repo,
+    root: Option<ObjectId>,
+    dir: &RepoPath,
+) -> Result<Vec<(RepoPath, Entry)>> {
+    let mut files = Vec::new();
+    let mut pending = Vec::from_iter(root.map(|id| (dir.clone(), Node::Dir(id))));
+    while let Some((path, node)) = pending.pop() {
+        match node {
+            Node::File(entry) => files.push((path, entry)),
+            Node::Dir(id) => {
+                let tree = read(repo, Some(id))?;
+                let children = tree.items().map(|item| (child_path(&path, item.name), item.node));
+                pending.extend(children.rev());
+            }
+        }
+    }
+    Ok(files)
 }
 
 pub(super) fn find_file(

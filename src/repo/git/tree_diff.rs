@@ -22,18 +22,16 @@ pub(super) struct Pair<'a> {
     pub after: Option<Node>,
 }
 
-/// `dir` is where the two trees lie in the repository.
 pub(super) fn diff_trees(
     repo: &Repo,
     before: Option<ObjectId>,
     after: Option<ObjectId>,
-    dir: &RepoPath,
 ) -> Result<Changes> {
     let mut changes = Changes::new();
     if before == after {
         return Ok(changes);
     }
-    let mut pending = vec![ChangedDir { path: dir.clone(), before, after }];
+    let mut pending = vec![ChangedDir { path: RepoPath::default(), before, after }];
     while let Some(dir) = pending.pop() {
         let tree_before = tree::read(repo, dir.before)?;
         let tree_after = tree::read(repo, dir.after)?;

@@ -176,6 +176,26 @@ fn a_helper_behind_a_barrel_and_a_test_with_a_short_word_are_pointed_out() {
 }
 
 #[test]
+fn match_finds_the_users_that_never_say_the_word() {
+    let functions: String = ["Add", "Drop", "Count"]
+        .map(|verb| format!("export function {verb}Medal(medalId: string) {{ return medalId; }}\n"))
+        .concat();
+    // The first is taken for its name, before the files are searched. The second is taken for what it holds.
+    for (file, import) in
+        [("src/medals/podium.ts", "./medals/podium"), ("src/podium.ts", "./podium")]
+    {
+        let repo = Repo::new();
+        repo.write(file, format!("{functions}export const firstPlace = 1;\n"));
+        repo.write("src/index.ts", format!("export * from '{import}';\n"));
+        repo.write("app/home.ts", "import { firstPlace } from '../src';\nshow(firstPlace);\n");
+        repo.write("app/idle.ts", "const firstPlace = 2;\n");
+        let said = repo.sh("handoff suspend medal --match medal --reason r 2>&1");
+        assert_has(&said, &["still imported by app/home.ts"]);
+        assert_lacks(&said, &["idle.ts"]);
+    }
+}
+
+#[test]
 fn a_long_list_fits_a_screen_unless_all_is_asked_for() {
     let repo = Repo::new();
     for number in 0..40 {

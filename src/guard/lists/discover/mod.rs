@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, bail};
 
-use super::relatives::Relation;
+use super::relatives::{Relation, names_of_files};
 use crate::code::{self, Kind, Outline, Resolver};
 use crate::guard::feature::Files;
 use crate::model::text::add_new;
@@ -49,6 +49,7 @@ pub fn discover(
         resolver: Resolver::new(files),
         searchable,
         candidates: Vec::new(),
+        whole_files: Vec::new(),
         live_files: Vec::new(),
         generated: Vec::new(),
         unread: Vec::new(),
@@ -71,6 +72,8 @@ struct Search<'a> {
     /// Every file but records and secrets.
     searchable: BTreeMap<RepoPath, Entry>,
     candidates: Vec<Candidate>,
+    /// The files that are candidates as a whole, alone or with their folder.
+    whole_files: Vec<RepoPath>,
     live_files: Vec<LiveFile>,
     /// Files that are named for the word, but generated.
     generated: Vec<RepoPath>,
@@ -85,6 +88,7 @@ impl Search<'_> {
         }
         let named_paths = AssetSet::of_patterns(&patterns);
         self.add_other_forms(&named_paths)?;
+        self.read_ahead()?;
         self.add_contents(&named_paths)?;
         self.candidates.retain(|candidate| !self.excluded.covers(&candidate.asset.to_target()));
         Ok(())
@@ -131,6 +135,7 @@ impl Search<'_> {
             }
         }
         let module = code::module_name(file.as_str()).replace('-', "_");
+        self.whole_files.push(file.clone());
         self.candidates.push(Candidate {
             asset,
             kind: self.kind_of(file, name),
@@ -172,11 +177,20 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// The users of what is found are looked for next, so one search serves both.
+    fn read_ahead(&self) -> Result<()> {
+        let mut words = names_of_files(self.files, &self.whole_files);
+        words.retain(|name| !name.to_ascii_lowercase().contains(&self.word.stem));
+        words.push(self.word.stem.clone());
+        self.project.repo.search().read_ahead(&self.now.snapshot, &words)
+    }
+
     /// Looks for definitions, tables and columns inside the files that mention the word.
     fn add_contents(&mut self, named_paths: &AssetSet) -> Result<()> {
         let repo = &self.project.repo;
         let mut schema = Vec::new();
-        for path in repo.search().files_mentioning(std::slice::from_ref(&self.word.stem))? {
+        let stem = [self.word.stem.clone()];
+        for path in repo.search().files_mentioning(&self.now.snapshot, &stem)? {
             let Some(content) = self.searchable.get(&path).copied() else { continue };
             let may_hold_schema = code::may_hold_schema(path.as_str());
             let is_shared_code = is_source(&path)

@@ -44,6 +44,13 @@ pub fn importers(
     Ok(importers)
 }
 
+/// The words that [`importers`] would search for, if these files were paused.
+pub fn names_of_files(files: &Files, paths: &[RepoPath]) -> Vec<String> {
+    let sources = paths.iter().filter(|path| is_source(path)).take(MOST_FILES);
+    let targets: Vec<Target> = sources.cloned().map(Target::File).collect();
+    UseFinder::new(&Paused::from_iter(&targets), files).names_of_all()
+}
+
 /// The files off the list that the paused code imports, and that nothing else uses but tests.
 pub(super) fn used_only_by(project: &Project, list: &List, now: &State) -> Result<Vec<RepoPath>> {
     let files = Files::new(&project.repo, &now.snapshot);
@@ -122,7 +129,8 @@ fn possible_users(
     used: &[&RepoPath],
     now: &State,
 ) -> Result<BTreeSet<RepoPath>> {
-    let mentioning = project.repo.search().files_mentioning(&finder.names_of_all())?;
+    let mentioning =
+        project.repo.search().files_mentioning(&now.snapshot, &finder.names_of_all())?;
     let mut users: BTreeSet<RepoPath> = mentioning.into_iter().filter(is_source).collect();
     for file in used {
         // A file such as `index` goes by its folder's name, and its neighbours can import it with no name at all.

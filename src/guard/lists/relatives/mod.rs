@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-pub(super) use imports::importers;
+pub(super) use imports::{importers, names_of_files};
 pub use names::feature_words;
 
 use super::schema_of;
