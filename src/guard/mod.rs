@@ -3,4 +3,5 @@
 pub mod check;
 pub mod feature;
 pub mod lists;
+mod schema_names;
 mod unpinned;

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use crate::code;
+use crate::guard::schema_names::name_of;
 use crate::model::text::{add_new, nearest, texts};
 use crate::model::{Asset, AssetSet, Entry, List, Problem, RepoPath, SchemaName, Target};
 use crate::records::{Project, Stored};
@@ -96,6 +97,5 @@ pub(super) fn created_by(
     version: Option<Entry>,
 ) -> Result<Vec<SchemaName>> {
     let Some(bytes) = project.repo.objects().file_bytes(version)? else { return Ok(Vec::new()) };
-    let created = code::schema_created(path.as_str(), &bytes).into_iter();
-    Ok(created.map(|item| SchemaName { table: item.table, column: item.column }).collect())
+    Ok(code::schema_created(path.as_str(), &bytes).iter().map(name_of).collect())
 }

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use crate::code::{self, SchemaItem};
-use crate::guard::feature::Files;
-use crate::model::{RepoPath, STATE_DIR, SchemaName};
+use super::listed::created_by;
+use crate::code;
+use crate::guard::schema_names::item_named;
+use crate::model::{STATE_DIR, SchemaName};
 use crate::records::{Project, State};
 
 /// Why the removal of a table or column may go unseen.
@@ -25,16 +26,13 @@ pub fn schema_gap(project: &Project, name: &SchemaName, now: &State) -> Result<O
     // Django's migration for the table `shop_coupon` names only the model, `Coupon`.
     let model = name.table.rsplit('_').next().unwrap_or_default();
     candidates.extend(search.files_mentioning(&now.snapshot, &[model.to_owned()])?);
-    let files = Files::new(&project.repo, &now.snapshot);
-    let is_created = candidates.iter().any(|file| creates(&files, file, name));
-    Ok(if is_created { None } else { Some(SchemaGap::NeverCreated) })
-}
-
-fn creates(files: &Files, file: &RepoPath, name: &SchemaName) -> bool {
-    if !code::may_hold_schema(file.as_str()) {
-        return false;
+    let wanted = item_named(name);
+    for file in candidates.iter().filter(|file| code::may_hold_schema(file.as_str())) {
+        let version = project.repo.snapshots().entry(&now.snapshot, file)?;
+        let created = created_by(project, file, version)?;
+        if created.iter().any(|other| item_named(other).same(&wanted)) {
+            return Ok(None);
+        }
     }
-    let wanted = SchemaItem { table: name.table.clone(), column: name.column.clone() };
-    let created = code::schema_created(file.as_str(), files.text(file).as_bytes());
-    created.iter().any(|item| item.same(&wanted))
+    Ok(Some(SchemaGap::NeverCreated))
 }

@@ -7,7 +7,8 @@ use heck::ToSnakeCase;
 
 use crate::code::resemblance::{is_generic_word, plain_name, singular, words_in};
 use crate::code::{self, Definition, Kind, Outline, SchemaItem};
-use crate::model::{Asset, Pattern, Problem, RepoPath, SchemaName};
+use crate::guard::schema_names::name_of;
+use crate::model::{Asset, Pattern, Problem, RepoPath};
 
 /// What two forms of one word may have after their common root.
 #[rustfmt::skip]
@@ -104,7 +105,7 @@ impl<'a> Word<'a> {
         code::schema_created(path.as_str(), bytes)
             .into_iter()
             .filter(is_named)
-            .map(|item| Asset::Schema(SchemaName { table: item.table, column: item.column }))
+            .map(|item| Asset::Schema(name_of(&item)))
             .collect()
     }
 

@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use crate::code::{self, SchemaItem, SchemaLoss};
+use crate::code::{self, SchemaLoss};
 use crate::guard::check::case::Case;
 use crate::guard::check::causes::Subject;
 use crate::guard::check::moves::Moves;
 use crate::guard::check::{Cause, Fault};
+use crate::guard::schema_names::name_of;
 use crate::model::text::add_new;
 use crate::model::{Asset, Delta, Id, Remedy, RepoPath, SchemaName};
 use losses::{Loss, Losses};
@@ -133,8 +134,4 @@ impl Hit<'_> {
         let column = lost_column.map(|lost| protected.column.as_ref().unwrap_or(lost));
         Asset::Schema(SchemaName { table: protected.table.clone(), column: column.cloned() })
     }
-}
-
-fn name_of(item: &SchemaItem) -> SchemaName {
-    SchemaName { table: item.table.clone(), column: item.column.clone() }
 }

@@ -8,8 +8,9 @@ use super::may_hold_schema;
 use crate::code::{self, SchemaItem};
 use crate::guard::check::CheckedTarget;
 use crate::guard::check::case::Case;
+use crate::guard::schema_names::item_named;
 use crate::guard::unpinned::implied_pins;
-use crate::model::{Action, Asset, Entry, List, RepoPath, SchemaName, Target};
+use crate::model::{Action, Asset, Entry, List, RepoPath, Target};
 
 /// One table or column.
 pub(super) struct ProtectedItem<'a> {
@@ -118,8 +119,4 @@ fn items_among(assets: &[Asset]) -> Vec<SchemaItem> {
         _ => None,
     });
     items.collect()
-}
-
-fn item_named(name: &SchemaName) -> SchemaItem {
-    SchemaItem { table: name.table.clone(), column: name.column.clone() }
 }
