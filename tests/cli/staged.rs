@@ -52,7 +52,7 @@ proptest! {
     #[test]
     fn random_staging_is_seen_as_git_sees_it(
         form in prop::sample::select(&FORMS[..]),
-        hash in prop::sample::select(&["sha1", "sha256"][..]),
+        hash in prop_oneof![5 => Just("sha1"), 1 => Just("sha256")],
         steps in prop::collection::vec((prop::sample::select(&STEPS[..]), prop::sample::select(&PATHS[..])), 8..20),
     ) {
         let repo = Repo::initialised_with(&format!("--object-format={hash}"));

@@ -35,14 +35,17 @@ pub(super) fn read(repo: &Repo) -> Result<Snapshot> {
 
 /// `None` for an index that is sparse, absent or not understood.
 fn open_index(repo: &Repo) -> Option<gix_index::File> {
+    // The library is built without SHA-256, which is rare and would make every entry a fifth larger.
+    if repo.store.is_sha256() {
+        return None;
+    }
     let file = match std::env::var_os("GIT_INDEX_FILE") {
         Some(named) => repo.root.join(named),
         None => repo.git_dir.join("index"),
     };
-    let hash = if repo.store.is_sha256() { Kind::Sha256 } else { Kind::Sha1 };
     // Git does not verify the checksum either.
     let skip_checksum = true;
-    let index = gix_index::File::at(file, hash, skip_checksum, Default::default()).ok()?;
+    let index = gix_index::File::at(file, Kind::Sha1, skip_checksum, Default::default()).ok()?;
     (!index.is_sparse()).then_some(index)
 }
 
