@@ -2,11 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use anyhow::Result;
+use foldhash::HashMap;
 
 use super::Repo;
 use crate::model::{Entry, Mode, ObjectId, Problem, RepoPath};
