@@ -3,8 +3,9 @@
 //! Tree-sitter's own engine first analyses the whole grammar. That takes 100 ms for TypeScript,
 //! which is too slow for a hook.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 
+use foldhash::HashMap;
 use tree_sitter::Node;
 
 use super::query_text::{Pattern, Shape, patterns};
@@ -51,7 +52,7 @@ pub struct Query {
 impl Query {
     pub fn new(language: &tree_sitter::Language, texts: &[&'static str]) -> Self {
         let patterns: Vec<Pattern> = texts.iter().flat_map(|text| patterns(text)).collect();
-        let mut patterns_by_kind: HashMap<u16, Vec<usize>> = HashMap::new();
+        let mut patterns_by_kind: HashMap<u16, Vec<usize>> = HashMap::default();
         for (index, pattern) in patterns.iter().enumerate() {
             let roots = pattern.shape.alternatives.iter().chain([&pattern.shape]);
             let mut kinds: Vec<u16> =
@@ -86,9 +87,10 @@ impl Query {
 
     fn add_matches_at<'t>(&self, node: Node<'t>, text: &str, matches: &mut Vec<Match<'t>>) {
         let Some(indices) = self.patterns_by_kind.get(&node.kind_id()) else { return };
+        let root = Child::new(node, None);
         for &index in indices {
             let pattern = &self.patterns[index];
-            let mut ways = match_node(&pattern.shape, Child { node, field: None });
+            let mut ways = match_node(&pattern.shape, &root);
             ways.dedup();
             for captures in ways {
                 if passes_predicates(pattern, &captures, text) {
@@ -110,16 +112,27 @@ fn passes_predicates(pattern: &Pattern, captures: &[Capture], text: &str) -> boo
 }
 
 /// A node with the field of its parent that it fills.
-#[derive(Clone, Copy)]
 struct Child<'t> {
     node: Node<'t>,
     field: Option<&'t str>,
+    /// Listing them is slow, so all the patterns that are tried at one node share the list.
+    children: OnceCell<Vec<Child<'t>>>,
+}
+
+impl<'t> Child<'t> {
+    fn new(node: Node<'t>, field: Option<&'t str>) -> Self {
+        Self { node, field, children: OnceCell::new() }
+    }
+
+    fn children(&self) -> &[Self] {
+        self.children.get_or_init(|| children_with_fields(self.node))
+    }
 }
 
 /// The captures of each way in which something matches. Empty if it does not match.
 type Ways<'t> = Vec<Vec<Capture<'t>>>;
 
-fn match_node<'t>(shape: &Shape, child: Child<'t>) -> Ways<'t> {
+fn match_node<'t>(shape: &Shape, child: &Child<'t>) -> Ways<'t> {
     if shape.field.is_some() && shape.field != child.field {
         return Vec::new();
     }
@@ -131,7 +144,7 @@ fn match_node<'t>(shape: &Shape, child: Child<'t>) -> Ways<'t> {
     } else if shape.children.is_empty() {
         vec![Vec::new()]
     } else {
-        match_children(shape, &shape.children, &children_with_fields(node))
+        match_children(shape, &shape.children, child.children())
     };
     for captures in &mut ways {
         captures.splice(..0, shape.captures.iter().map(|&name| Capture { name, node }));
@@ -150,7 +163,7 @@ fn children_with_fields(node: Node<'_>) -> Vec<Child<'_>> {
     let mut cursor = node.walk();
     let mut has_more = cursor.goto_first_child();
     while has_more {
-        children.push(Child { node: cursor.node(), field: cursor.field_name() });
+        children.push(Child::new(cursor.node(), cursor.field_name()));
         has_more = cursor.goto_next_sibling();
     }
     children
@@ -165,7 +178,7 @@ fn match_children<'t>(parent: &Shape, shapes: &[Shape], children: &[Child<'t>]) 
         return if breaks_anchor { Vec::new() } else { vec![Vec::new()] };
     };
     let mut ways = Vec::new();
-    for (index, &child) in children.iter().enumerate() {
+    for (index, child) in children.iter().enumerate() {
         let first_ways = match_node(shape, child);
         if !first_ways.is_empty() {
             let later_ways = match_children(parent, later_shapes, &children[index + 1..]);
