@@ -82,10 +82,11 @@ impl PausedCode {
             if changes.contains_key(file) {
                 continue;
             }
-            // The file has not changed, so one side answers for both.
-            if project.repo.snapshots().entry(&self.before, file)?.is_none() {
-                self.before.set(file.clone(), Some(pin));
-                self.after.set(file.clone(), Some(pin));
+            // The sides may still differ, since `changes` leaves out what a merge brings in.
+            for side in [&mut self.before, &mut self.after] {
+                if project.repo.snapshots().entry(side, file)?.is_none() {
+                    side.set(file.clone(), Some(pin));
+                }
             }
         }
         Ok(())
